@@ -1,0 +1,1 @@
+"""Turns one catalog of error codes into server code, client types, a schema and docs."""

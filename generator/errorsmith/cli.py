@@ -1,0 +1,179 @@
+"""The command line. It holds no logic, and imports a command's code only when that command runs."""
+
+import io
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from .findings import CannotRun, Refused
+from .report import report
+
+if TYPE_CHECKING:
+    from .project import Project
+
+app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
+
+CATALOG = Path("catalog.yaml")
+CatalogOption = Annotated[Path, typer.Option("--catalog", help="The catalog to read.")]
+_FORMAT_HELP = "How findings are printed."
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"errorsmith {version('errorsmith')}")
+        raise typer.Exit
+
+
+@app.callback(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+def main(
+    context: typer.Context,
+    catalog: CatalogOption = CATALOG,
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing; fail if an output is out of date.")
+    ] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
+    style: Annotated[
+        Literal["text", "json", "github"], typer.Option("--format", help=_FORMAT_HELP)
+    ] = "text",
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Turn a catalog of error codes into Python, TypeScript, a JSON Schema and a docs page.
+
+    With no command, check the catalog and write its outputs. Start a new one with `gen init`.
+
+    Exit status: 0 fine, 1 findings, 2 a wrong call or an unreadable file.
+    """
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    if context.invoked_subcommand:
+        if check or strict or style != "text" or catalog != CATALOG:
+            context.fail(f"options go after the command: gen {context.invoked_subcommand} --help")
+        return
+    with _project(catalog, style, strict) as project:
+        if check:
+            _check(project, style)
+        else:
+            _say(project.write(), style)
+
+
+def _check(project: "Project", style: str) -> None:
+    changes = project.changes()
+    if not changes:
+        return _say("The outputs are up to date.", style)
+    from . import drift
+
+    for change in changes if style == "text" else ():
+        _say("\n".join(drift.diff(change)), style)
+    raise Refused(*map(drift.finding, changes))
+
+
+@app.command()
+def diff(
+    old: Annotated[str, typer.Argument(help="A catalog file, or a git ref such as origin/main.")],
+    catalog: CatalogOption = CATALOG,
+    style: Annotated[
+        Literal["text", "json", "github", "markdown"], typer.Option("--format", help=_FORMAT_HELP)
+    ] = "text",
+) -> None:
+    """Compare with an earlier catalog; fail on a breaking change."""
+    from .changelog import describe
+    from .diff import compare
+    from .history import earlier
+
+    with _project(catalog, "text" if style == "markdown" else style, quiet=True) as project:
+        new = project.model
+        before = earlier(old, catalog)
+        if before is None:
+            print(f"{old} has no {catalog.name}, so everything is new.", file=sys.stderr)
+        changes = compare(before, new)
+    print(describe(changes, style, str(catalog)), end="")
+    if any(change.fails for change in changes):
+        raise typer.Exit(1)
+
+
+@app.command()
+def site(
+    catalog: CatalogOption = CATALOG,
+    builder: Annotated[
+        Literal["mkdocs", "zensical"], typer.Option(help="The program that builds the site.")
+    ] = "mkdocs",
+    serve: Annotated[bool, typer.Option("--serve", help="Then serve the site locally.")] = False,
+) -> None:
+    """Build the docs site, and prove that each link lands."""
+    from .site import Site
+
+    with _project(catalog, "text") as project:
+        _say(project.write(), "text")
+        built = Site(project.catalog, catalog.parent, builder)
+        _say(built.build(project.step), "text")
+    if serve:
+        built.serve()
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The project's folder.")] = Path(),
+) -> None:
+    """Start a catalog, a site and a CI workflow, overwriting nothing."""
+    from .scaffold import scaffold
+
+    with _project(folder / CATALOG, "text") as project:
+        _say(scaffold(project), "text")
+
+
+@app.command("import")
+def import_(file: Annotated[Path, typer.Argument(help="An OpenRPC document, in JSON.")]) -> None:
+    """Print a catalog made from an OpenRPC document."""
+    from .openrpc import convert
+
+    with _project(file, "text") as project:
+        text, notes = convert(project.read())
+        print(text, end="")
+        print(*(f"{file}: {note}" for note in notes), sep="\n", file=sys.stderr)
+
+
+@contextmanager
+def _project(
+    path: Path, style: str, strict: bool = False, quiet: bool = False
+) -> Iterator["Project"]:
+    """Run a command's work, then print its findings and set the exit status."""
+    from .project import Project
+
+    project = Project(path, strict=strict, step=_progress)
+    status = 0
+    try:
+        yield project
+    except Refused as refused:
+        project.findings += refused.findings
+        status = 1
+    except CannotRun as error:
+        _progress("")
+        print(f"error: {error}", file=sys.stderr)
+        raise typer.Exit(2) from None
+    _progress("")
+    if status or not quiet:
+        stream = sys.stderr if style == "text" else sys.stdout
+        stream.write(report(project.findings, style, str(path), project.text))
+    if status:
+        raise typer.Exit(status)
+
+
+def _progress(step: str) -> None:
+    if sys.stderr.isatty():
+        print(f"\r\x1b[K{step and f'gen: {step}...'}", end="", file=sys.stderr, flush=True)
+
+
+def _say(text: str, style: str) -> None:
+    _progress("")
+    if text and style == "text":
+        print(text, flush=True)

@@ -1,0 +1,89 @@
+"""What every stage uses to say that something is wrong, and where."""
+
+from bisect import bisect
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Literal, NamedTuple, Protocol
+
+Severity = Literal["error", "warning", "note"]
+
+
+class Place(Protocol):
+    """A position in a file, counted from 0 as the YAML parser counts."""
+
+    @property
+    def line(self) -> int: ...
+
+    @property
+    def column(self) -> int: ...
+
+
+class At(NamedTuple):
+    line: int = 0
+    column: int = 0
+
+
+START = At()
+
+
+class Finding(NamedTuple):
+    rule: str
+    message: str
+    place: Place = START
+    hint: str = ""
+    other: Place | None = None
+    """A second place that is part of the problem, such as the first of two definitions."""
+    severity: Severity = "error"
+    file: str | None = None
+    """The file that the places are in, when it is not the catalog."""
+
+
+class Refused(Exception):
+    """The run cannot go on past these findings (exit status 1)."""
+
+    def __init__(self, *findings: Finding) -> None:
+        self.findings = findings
+
+
+class CannotRun(Exception):
+    """The call is wrong, or something that it needs is missing (exit status 2)."""
+
+
+def shown(text: str) -> str:
+    """Quote a user's text for a message, on one line and at a bounded length."""
+    return repr(text if len(text) <= 80 else text[:77] + "...")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+class Speller:
+    """Suggests the nearest of some words, at a cost that does not grow with their number."""
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self._words = words
+        self._hints: dict[str, str] = {}
+
+    @cached_property
+    def _sorted(self) -> tuple[list[str], list[str]]:
+        words = list(self._words)
+        return sorted(words), sorted(word[::-1] for word in words)
+
+    def hint(self, word: str, otherwise: str = "") -> str:
+        if word not in self._hints:
+            self._hints[word] = self._nearest(word[:200])
+        return self._hints[word] or otherwise
+
+    def _nearest(self, word: str) -> str:
+        from difflib import get_close_matches
+
+        near, by_end = self._sorted
+        if len(near) > 24:
+            # A typo leaves either the start or the end of a word intact.
+            start, end = bisect(near, word), bisect(by_end, word[::-1])
+            near = near[max(0, start - 2) : start + 2]
+            near += [other[::-1] for other in by_end[max(0, end - 2) : end + 2]]
+        by_lower = {other.lower(): other for other in near}
+        matches = get_close_matches(word.lower(), by_lower, n=1)
+        return f"did you mean {shown(by_lower[matches[0]])}?" if matches else ""

@@ -1,0 +1,245 @@
+"""Every key of the catalog format. The loader and the editor's schema are both made from this."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from . import values
+from .findings import Speller
+from .source import Node
+
+Schema = dict[str, Any]
+
+PROTOCOLS = ("mcp-2026-07-28", "mcp-2025-11-25", "jsonrpc", "http")
+CHANNELS = ("result", "text", "jsonrpc", "http")
+TYPES = ("string", "integer", "number", "boolean", "any", "array", "object")
+DEFAULT_OUTPUTS = {
+    "python": "generated/python",
+    "typescript": "generated/typescript",
+    "schema": "generated/errors.schema.json",
+    "docs": "site/docs",
+    "editor": "generated/catalog.schema.json",
+}
+
+
+class Kind(NamedTuple):
+    """One kind of value: how the loader reads it, and what the editor accepts."""
+
+    read: Callable[[Node], Any]
+    schema: Schema
+
+
+class Section:
+    """One kind of mapping. A lone value in its place is read as the key that `short` names."""
+
+    def __init__(
+        self,
+        title: str,
+        keys: dict[str, tuple[Kind, str]],
+        required: tuple[str, ...] = (),
+        short: str | None = None,
+    ) -> None:
+        self.title, self.keys, self.required, self.short = title, keys, required, short
+        self.readers = {key: kind.read for key, (kind, _) in keys.items()}
+        self.speller = Speller(keys)
+
+
+def _section(title: str) -> Kind:
+    """A nested section, which the loader reads in its turn."""
+    return Kind(lambda node: node, {"$ref": f"#/definitions/{title}"})
+
+
+def _each(title: str, *, listed: bool = False) -> Kind:
+    schema = {"type": ["object", "null"], "additionalProperties": _section(title).schema}
+    if listed:
+        return Kind(values.names, {**schema, "type": ["object", "null", "array"]})
+    return Kind(values.entries, schema)
+
+
+def _choice(words: tuple[str, ...]) -> Kind:
+    return Kind(values.choice(*words), {"enum": list(words)})
+
+
+def _matching(pattern: str, hint: str) -> Kind:
+    schema = {"type": "string", "pattern": f"^({pattern})$", "patternErrorMessage": hint}
+    return Kind(values.matching(pattern, hint), schema)
+
+
+def _integer(low: int, high: int, hint: str) -> Kind:
+    schema = {"type": ["integer", "string", "null"], "minimum": low, "maximum": high}
+    return Kind(values.integer(low, high, hint), schema)
+
+
+def _suggesting(words: list[str], schema: Schema) -> Schema:
+    return {"anyOf": [{"enum": words}, schema]}
+
+
+_SAFE = values.MAX_SAFE_INTEGER
+# An editor's YAML parser gives `404` or `NULL` a type, where the loader keeps the text.
+TEXT = Kind(values.text, {"type": ["string", "number", "boolean", "null"]})
+_TEXTS = Kind(values.texts, {"anyOf": [{"type": "array", "items": TEXT.schema}, TEXT.schema]})
+_MESSAGE = Kind(values.message, TEXT.schema)
+_BOOLEAN = Kind(values.boolean, {"enum": [True, False, "yes", "no", "on", "off"]})
+_DAY = Kind(values.day, {"type": ["string", "integer"]})
+_PATH = Kind(values.text, {"type": ["string", "boolean"]})
+_NUMBER = _integer(-_SAFE, _SAFE, "use a whole number, such as 4001")
+WHOLE = _integer(-_SAFE, _SAFE, "use whole numbers")
+
+_ALLOW = (_TEXTS, "Ids of lint rules that are waived here.")
+_DESCRIPTION = (TEXT, "Markdown: when this happens.")
+_REMEDY = (TEXT, "Markdown: what to do about it.")
+_REFUND = (_BOOLEAN, "Whether credits charged for the call are given back.")
+_RETRY = (_section("retry"), "When a caller may try again.")
+_DATA = (_each("field"), "The fields that travel with the error, each with its type.")
+_REPLACED_BY = (TEXT, "The code that takes its place.")
+_RETRY_FIELD = (TEXT, "The name of the delay in a JSON-RPC error's data.")
+INHERITED = {
+    "retry": _RETRY,
+    "channel": (_choice(CHANNELS), "How the error travels. The default is result."),
+    "jsonrpc": (_NUMBER, "The JSON-RPC number. Several codes may share one."),
+    "http": (_integer(200, 599, "use an HTTP status, from 400 to 599"), "The HTTP status."),
+}
+"""The keys of a code that its category can give a default for."""
+
+RETRY = Section(
+    "retry",
+    {
+        "after": (
+            Kind(
+                values.policy,
+                _suggesting([*values.POLICIES, "5s"], {"type": ["string", "number"]}),
+            ),
+            f"The policy: {values.RETRY_FORMS}.",
+        ),
+        "attempts": (_integer(1, 10**6, "use 1 or more, or `retry: never`"), "Caps the retries."),
+        "when": (TEXT, 'Words for the docs that follow "Retry after", such as "the next refill".'),
+    },
+    required=("after",),
+    short="after",
+)
+FIELD = Section(
+    "field",
+    {
+        "type": (
+            Kind(values.text, {"enum": [name + mark for mark in ("", "?") for name in TYPES]}),
+            "The JSON type. A trailing ? makes the field optional.",
+        ),
+        "description": (TEXT, "Markdown: what the field holds."),
+        "optional": (_BOOLEAN, "Whether the field may be left out."),
+        "nullable": (_BOOLEAN, "Whether the field may be null."),
+        "secret": (_BOOLEAN, "A secret is sent, but stays out of messages and logs."),
+        "enum": (_TEXTS, "The only values that the field takes."),
+        "items": (_section("field"), "The type of an array's items."),
+        "properties": (_each("field"), "The fields of an object."),
+    },
+    required=("type",),
+    short="type",
+)
+REASON = Section(
+    "reason",
+    {
+        "message": (_MESSAGE, "Plain text that replaces the code's message."),
+        "description": _DESCRIPTION,
+        "remedy": _REMEDY,
+        "retry": _RETRY,
+        "refund": _REFUND,
+        "data": _DATA,
+    },
+    short="message",
+)
+DEPRECATED = Section(
+    "deprecated",
+    {"since": (_DAY, "The day on which it was deprecated."), "replaced_by": _REPLACED_BY},
+)
+CODE = Section(
+    "code",
+    {
+        "message": (_MESSAGE, "Plain text. {field} is a placeholder; {{ and }} are braces."),
+        "category": (TEXT, "A key of categories."),
+        "description": _DESCRIPTION,
+        "remedy": _REMEDY,
+        **INHERITED,
+        "refund": _REFUND,
+        "data": _DATA,
+        "reasons": (_each("reason", listed=True), "The cases of this code; one is always sent."),
+        "name": (
+            _matching("[A-Z][A-Za-z0-9_]{0,299}", "use a name in PascalCase, such as BusyError"),
+            "The class and type name, in place of the one made from the code.",
+        ),
+        "legacy": (_MESSAGE, "The old `error` value. It may hold {field} or {message}."),
+        "retry_field": _RETRY_FIELD,
+        "deprecated": (
+            Kind(lambda node: node, {"anyOf": [_BOOLEAN.schema, _section("deprecated").schema]}),
+            "Marks a code that is still sent, but is on its way out.",
+        ),
+        "allow": _ALLOW,
+    },
+    required=("message",),
+)
+CATEGORY = Section(
+    "category",
+    {
+        "title": (TEXT, "Plain text: the heading on the page."),
+        "description": (TEXT, "Markdown that follows the heading."),
+        **INHERITED,
+        "allow": _ALLOW,
+    },
+    short="title",
+)
+RETIRED = Section(
+    "retired",
+    {"replaced_by": _REPLACED_BY, "jsonrpc": (_NUMBER, "The number that it had.")},
+)
+WIRE = Section(
+    "wire",
+    {
+        "meta_key": (TEXT, "The key in _meta. Default: the host of docs_url reversed, + /call."),
+        "refusal_is_error": (_BOOLEAN, "Whether a refusal sets isError. The default is true."),
+        "retry_field": _RETRY_FIELD,
+        "legacy_until": (_DAY, "The last day, in UTC, on which `error` holds the old value."),
+    },
+)
+OUTPUTS = Section(
+    "outputs",
+    {
+        "python": (_PATH, "The folder that holds the Python package, or false."),
+        "typescript": (_PATH, "The folder of the TypeScript package, or false."),
+        "schema": (_PATH, "The JSON Schema of payloads, or false."),
+        "docs": (_PATH, "The folder that holds the page, or false."),
+        "editor": (_PATH, "The JSON Schema of this file, for editors, or false."),
+    },
+)
+CATALOG = Section(
+    "catalog",
+    {
+        "name": (
+            _matching(
+                "[A-Za-z][A-Za-z0-9_-]{0,99}", "start with a letter; then letters, digits, _ and -"
+            ),
+            "The service. The Python package is <name>_errors.",
+        ),
+        "title": (TEXT, "Plain text: the title of the page."),
+        "description": (TEXT, "Markdown that opens the page."),
+        "docs_url": (
+            _matching(
+                rf"(?=.{{1,500}}$){values.DOCS_URL}",
+                "use an address such as https://example.com/docs/errors/, with no # or ?",
+            ),
+            "The address of the page. A code's link is this, then #, then the code.",
+        ),
+        "protocol": (_choice(PROTOCOLS), f"Selects lint rules. The default is {PROTOCOLS[0]}."),
+        "fallback": (TEXT, "The code for crashes, and for codes that a client does not know."),
+        "wire": (_section("wire"), "Settings of the wire format."),
+        "categories": (_each("category"), "Groups of codes, with defaults for them."),
+        "codes": (_each("code"), "The error codes."),
+        "retired": (_each("retired", listed=True), "Codes that are gone, and are never reused."),
+        "outputs": (_section("outputs"), "Where outputs go, relative to this file."),
+        "templates": (TEXT, "A folder of your own templates, relative to this file."),
+        "allow": _ALLOW,
+        "accept": (
+            Kind(values.entries, {"type": ["object", "null"], "additionalProperties": TEXT.schema}),
+            "Breaking changes that are intended: the name that `gen diff` prints, and why.",
+        ),
+    },
+    required=("name", "docs_url"),
+)
+SECTIONS = (CATALOG, WIRE, OUTPUTS, CATEGORY, CODE, REASON, FIELD, RETRY, DEPRECATED, RETIRED)

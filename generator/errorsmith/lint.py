@@ -1,0 +1,249 @@
+"""Rules about what a well-formed catalog means. Each can be waived with `allow:`.
+
+A rule is a function whose name is its id and whose docstring is its reason. None reads the clock.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from .findings import Finding, Place, Severity, Speller, shown
+from .load import ROLES, adapter_needs
+from .model import Catalog, Category, Code
+
+
+class Fault(NamedTuple):
+    subject: Code | Category | None
+    """Whose `allow:` waives it, besides the catalog's."""
+    place: Place
+    message: str
+    hint: str
+    other: Place | None = None
+
+
+Faults = Iterator[Fault]
+Rule = Callable[[Catalog], Faults]
+RULES: dict[str, tuple[Severity, Rule]] = {}
+
+_FREE = "use a number outside -32768 to -32000, such as 4001"
+_JSONRPC = {
+    -32700: ("a parse error", "pars|json|malformed|syntax"),
+    -32600: ("an invalid request", "request|batch"),
+    -32601: ("an unknown method", "method|implement|support"),
+    -32602: ("invalid params", "param|arg|input|valid|unknown|not.?found|missing"),
+    -32603: ("an internal error", "internal|server|unexpected|unknown"),
+}
+_STANDARD = {
+    "mcp-2025-11-25": {
+        **_JSONRPC,
+        -32002: ("a missing resource", "resource|not.?found"),
+        -32042: ("a required URL elicitation", "elicit"),
+    },
+    "mcp-2026-07-28": {
+        **_JSONRPC,
+        -32020: ("a header mismatch", "header"),
+        -32021: ("a missing client capability", "capabilit"),
+        -32022: ("an unsupported protocol version", "version"),
+    },
+}
+"""Each number that a protocol defines: its meaning, and words that a code of that meaning has."""
+_LABEL = r"[A-Za-z](?:[A-Za-z0-9-]*[A-Za-z0-9])?"
+_META_KEY = rf"(?:{_LABEL}(?:\.{_LABEL})*/)?[A-Za-z0-9](?:[A-Za-z0-9._-]*[A-Za-z0-9])?"
+
+
+def lint(catalog: Catalog) -> Iterator[Finding]:
+    for rule_id, (_, place, message, hint, other) in faults(catalog):
+        yield Finding(rule_id, message, place, hint, other, RULES[rule_id][0])
+
+
+def faults(catalog: Catalog) -> Iterator[tuple[str, Fault]]:
+    """Each fault that is not waived, with the id of its rule."""
+    for rule_id, (_, check) in RULES.items():
+        for fault in check(catalog):
+            category = fault.subject.category if isinstance(fault.subject, Code) else None
+            owners = fault.subject, category, catalog
+            if not any(owner and rule_id in owner.allow for owner in owners):
+                yield rule_id, fault
+
+
+def rule(severity: Severity) -> Callable[[Rule], Rule]:
+    def register(check: Rule) -> Rule:
+        RULES[check.__name__.replace("_", "-")] = severity, check
+        return check
+
+    return register
+
+
+def _numbered(catalog: Catalog, low: int, high: int) -> Iterator[tuple[Code, int]]:
+    for code in catalog.codes.values():
+        if code.jsonrpc is not None and low <= code.jsonrpc <= high:
+            yield code, code.jsonrpc
+
+
+@rule("error")
+def reserved_number(catalog: Catalog) -> Faults:
+    """The protocol keeps the number for itself, and may give it a meaning later."""
+    for code, number in _numbered(catalog, -32768, -32020):
+        if number in _STANDARD.get(catalog.protocol, _JSONRPC):
+            continue
+        if number <= -32100:
+            message = f"{number} is in -32768 to -32100, which JSON-RPC keeps for itself"
+            yield Fault(code, code.at("jsonrpc"), message, _FREE)
+        elif catalog.protocol == "mcp-2026-07-28":
+            message = f"{number} is in -32020 to -32099, which MCP 2026-07-28 keeps for itself"
+            yield Fault(code, code.at("jsonrpc"), message, _FREE)
+
+
+@rule("error")
+def legacy_number(catalog: Catalog) -> Faults:
+    """MCP 2026-07-28 allows no new code from -32000 to -32019, and forbids sending -32002."""
+    if catalog.protocol == "mcp-2026-07-28":
+        for code, number in _numbered(catalog, -32019, -32000):
+            why = "may not be sent" if number == -32002 else "is closed to new codes"
+            yield Fault(code, code.at("jsonrpc"), f"{number} {why} under MCP 2026-07-28", _FREE)
+
+
+@rule("warning")
+def sdk_local_number(catalog: Catalog) -> Faults:
+    """MCP clients raise -32000 and -32001 themselves, so callers mistake whose error it is."""
+    if catalog.protocol.startswith("mcp"):
+        for code, number in _numbered(catalog, -32001, -32000):
+            meaning = "a timeout" if number == -32001 else "a closed connection"
+            message = f"MCP clients use {number} themselves, for {meaning}"
+            yield Fault(code, code.at("jsonrpc"), message, _FREE)
+
+
+@rule("warning")
+def standard_number(catalog: Catalog) -> Faults:
+    """Clients act on a standard number's own meaning. The code's name is taken as its meaning."""
+    standard = _STANDARD.get(catalog.protocol, _JSONRPC)
+    for code, number in _numbered(catalog, -32768, -32000):
+        if number in standard and code is not catalog.fallback:
+            meaning, words = standard[number]
+            if not re.search(words, f"{code.code} {code.class_name}", re.IGNORECASE):
+                message = f"{number} means {meaning}, and {code.code} seems to mean something else"
+                yield Fault(code, code.at("jsonrpc"), message, _FREE)
+
+
+@rule("error")
+def retired_number(catalog: Catalog) -> Faults:
+    """Old clients would read the new code as the retired one."""
+    retired = {old.jsonrpc: old for old in catalog.retired.values() if old.jsonrpc is not None}
+    for code in catalog.codes.values() if retired else ():
+        old = retired.get(code.jsonrpc) if code.jsonrpc is not None else None
+        if old and catalog.successors.get(old.code) != code.code:
+            message = f"{code.jsonrpc} belonged to {old.code}, which is retired"
+            hint = "choose a new number; if the two always shared it, drop it from retired"
+            yield Fault(code, code.at("jsonrpc"), message, hint, old.place)
+
+
+@rule("error")
+def meta_key(catalog: Catalog) -> Faults:
+    """MCP fixes the form of a `_meta` key, and keeps some prefixes for itself."""
+    key = catalog.wire.meta_key
+    place = catalog.wire.places.get("meta_key") or catalog.places.get("docs_url")
+    if place and catalog.protocol.startswith("mcp"):
+        hint = "set wire.meta_key to your domain reversed and a name, such as com.example/call"
+        labels = key.rpartition("/")[0].lower().split(".")
+        if not re.fullmatch(_META_KEY, key):
+            yield Fault(None, place, f"{shown(key)} is not a valid _meta key", hint)
+        elif labels[1:2] in (["mcp"], ["modelcontextprotocol"]) or key == "progressToken":
+            yield Fault(None, place, f"MCP keeps the _meta key {shown(key)} for itself", hint)
+
+
+@rule("error")
+def missing_number(catalog: Catalog) -> Faults:
+    """The code would be sent as -32603, which clients read as a crash."""
+    for code in catalog.codes.values():
+        if code.channel == "jsonrpc" and code.jsonrpc is None and code is not catalog.fallback:
+            message = f"{code.code} travels as a JSON-RPC error, but has no number"
+            yield Fault(code, code.at("channel"), message, f"add `jsonrpc:`; {_FREE}")
+
+
+@rule("warning")
+def success_status(catalog: Catalog) -> Faults:
+    """HTTP clients and caches do not treat a status below 400 as a failure."""
+    for code in catalog.codes.values():
+        if code.http is not None and code.http < 400:
+            message = f"{code.http} is not the status of an error"
+            yield Fault(code, code.at("http"), message, "use a status from 400 to 599")
+
+
+@rule("error")
+def missing_window(catalog: Catalog) -> Faults:
+    """Without `wire.legacy_until` an old value is never sent, and old clients break at once."""
+    for code in () if catalog.wire.legacy_until else catalog.codes.values():
+        if code.legacy:
+            message = f"{code.code} has an old value, but there is no window for it"
+            yield Fault(code, code.at("legacy"), message, "set wire.legacy_until to its last day")
+
+
+@rule("warning")
+def ambiguous_legacy(catalog: Catalog) -> Faults:
+    """A client that sees only the old `error` value cannot tell which code was meant."""
+    seen: dict[tuple[str, ...], Code] = {}
+    for code in catalog.codes.values():
+        # A value with no fixed text is free prose, which no client could ever branch on.
+        if code.legacy and any(fixed := code.legacy.parts[::2]):
+            first = seen.setdefault(fixed, code)
+            other = catalog.codes.get(code.legacy.text, first)
+            if other is not code:
+                message = f"the old value of {code.code} also reads as {other.code}"
+                hint = "clients that send no error_info resolve to that one"
+                yield Fault(code, code.at("legacy"), message, hint, other.at("legacy"))
+
+
+@rule("error")
+def broken_replacement(catalog: Catalog) -> Faults:
+    """A `replaced_by` that leads nowhere, or in a circle, leaves callers with no code to use."""
+    links = {o.code: (o.replaced_by, o.places) for o in catalog.retired.values() if o.replaced_by}
+    for code in catalog.codes.values():
+        if code.deprecated and code.deprecated.replaced_by:
+            links[code.code] = code.deprecated.replaced_by, code.deprecated.places
+    speller = Speller(catalog.codes)
+    walked: dict[str, str] = {}
+    for start, (target, places) in links.items():
+        subject, place = catalog.codes.get(start), places["replaced_by"]
+        if target not in catalog.codes and target not in links:
+            hint = speller.hint(target, "name one of the catalog's codes")
+            yield Fault(subject, place, f"replaced_by names no live code: {shown(target)}", hint)
+        name = start
+        while name in links and name not in walked:
+            walked[name] = start
+            name = links[name][0]
+        if walked.get(name) == start:
+            message = f"replaced_by leads from {name} back to itself"
+            yield Fault(subject, place, message, "end the chain at a code that stays")
+
+
+@rule("warning")
+def unused_category(catalog: Catalog) -> Faults:
+    """A category with no codes is usually a leftover, or a code forgot to name it."""
+    used = {code.category.name for code in catalog.codes.values() if code.category}
+    for name, category in catalog.categories.items():
+        if name not in used:
+            hint = f"remove it, or give a code `category: {name}`"
+            yield Fault(category, category.place, f"no code is in the category {name}", hint)
+
+
+@rule("warning")
+def adapter_code(catalog: Catalog) -> Faults:
+    """Adapters have only a tool's name to give, so they leave such a case to the SDK."""
+    for role in ROLES:
+        if role in catalog.codes and role not in catalog.roles:
+            code = catalog.codes[role]
+            message = f"adapters cannot raise {role}: it needs {adapter_needs(code, ('tool',))}"
+            yield Fault(code, code.place, message, "let it need nothing but `tool: string`")
+
+
+@rule("warning")
+def unknown_rule(catalog: Catalog) -> Faults:
+    """A misspelt id in `allow:` waives nothing."""
+    speller = Speller(RULES)
+    owners: list[Catalog | Category | Code] = [catalog]
+    for owner in (*owners, *catalog.categories.values(), *catalog.codes.values()):
+        for name in owner.allow:
+            if name not in RULES:
+                hint = speller.hint(name, f"the rules are {', '.join(RULES)}")
+                subject = None if isinstance(owner, Catalog) else owner
+                yield Fault(subject, owner.places["allow"], f"no rule is named {shown(name)}", hint)

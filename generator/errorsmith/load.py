@@ -1,0 +1,280 @@
+"""Resolves a catalog's source into the model."""
+
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+from . import format, names, source, values
+from .fields import check_placeholders, load_fields
+from .findings import START, Finding, Place, Refused, Speller, shown
+from .model import Catalog, Category, Code, Deprecation, Message, Reason, Retired, Retry, Wire
+from .reader import Entry, Reader
+from .source import Map, Node, mapping
+
+ROLES = ("unknown_tool", "invalid_argument", "batch_not_supported")
+"""The codes that adapters raise by themselves, in a catalog that has them."""
+
+_BUILT_IN_FALLBACK = """
+message: Something went wrong on our side.
+remedy: If it happens again, report it with the request id.
+retry: {after: 5s, attempts: 1}
+"""
+# These stand in for values that could not be read, so that loading can go on.
+_NO_MESSAGE = Message("", ("",))
+_NEVER = Retry("never")
+
+
+def load(text: str) -> tuple[Catalog, list[Finding]]:
+    """Return the model and every fault of form. With a finding, the model is a best effort."""
+    findings: list[Finding] = []
+    root = source.parse(text, findings)
+    if not isinstance(root, Map):
+        hint = "a catalog starts with the keys name, docs_url and codes"
+        raise Refused(*findings, Finding("bad-value", "the file is not a mapping", START, hint))
+    return _Loader(findings).catalog(root), findings
+
+
+def adapter_needs(code: Code, given: tuple[str, ...] = ()) -> str:
+    """What an adapter, which has only the `given` text fields, would lack to raise a code."""
+    if code.reasons:
+        return "a reason"
+    for field in code.fields:
+        filled = field.name in given and field.type in ("string", "any") and not field.enum
+        if not filled and (field.name in given or not field.optional):
+            return f"the field {shown(field.name)}"
+    return ""
+
+
+class _Loader(Reader):
+    def catalog(self, root: Map) -> Catalog:
+        entry = self.entry(format.CATALOG, root, START, "the catalog")
+        name = entry.get("name", "unnamed")
+        self.docs_url: str = entry.get("docs_url", "https://example.com/")
+        self.wire = self.load_wire(entry)
+        self.defaults: dict[str, dict[str, Any]] = {}
+        self.categories = {
+            key: self.category(key, node, place)
+            for key, node, place in self.named(entry.get("categories"), "category")
+        }
+        self.category_speller = Speller(self.categories)
+        codes = {
+            key: self.code(key, node, place)
+            for key, node, place in self.named(entry.get("codes"), "code")
+        }
+        retired = {
+            key: self.retired(key, node, place)
+            for key, node, place in self.named(entry.get("retired"), "code")
+        }
+        outputs = self.outputs(entry)
+        return Catalog(
+            name=name,
+            package=names.package_name(name),
+            title=entry.get("title", f"{name} errors"),
+            description=entry.get("description", ""),
+            docs_url=self.docs_url,
+            protocol=entry.get("protocol", format.PROTOCOLS[0]),
+            wire=self.wire,
+            fallback=self.fallback(entry, codes),
+            categories=MappingProxyType(self.categories),
+            codes=MappingProxyType(codes),
+            retired=MappingProxyType(retired),
+            successors=MappingProxyType(_successors(retired, codes)),
+            roles=MappingProxyType(
+                {
+                    r: codes[r]
+                    for r in ROLES
+                    if r in codes and not adapter_needs(codes[r], ("tool",))
+                }
+            ),
+            outputs=MappingProxyType(dict(outputs)),
+            templates=entry.get("templates"),
+            allow=entry.get("allow", ()),
+            accept=MappingProxyType(self.accepted(entry.get("accept"))),
+            places=entry.places | {f"outputs.{key}": at for key, at in outputs.places.items()},
+            extras=entry.extras | ({"outputs": dict(outputs.extras)} if outputs.extras else {}),
+        )
+
+    def nested(self, section: format.Section, parent: Entry) -> Entry:
+        key = section.title
+        return self.entry(section, parent.get(key, ""), parent.places.get(key, START), key)
+
+    def load_wire(self, parent: Entry) -> Wire:
+        entry = self.nested(format.WIRE, parent)
+        host = self.docs_url.split("/")[2].partition(":")[0].lower()
+        return Wire(
+            meta_key=entry.get("meta_key", ".".join(reversed(host.split("."))) + "/call"),
+            refusal_is_error=entry.get("refusal_is_error", True),
+            retry_field=entry.get("retry_field", "retry_after_seconds"),
+            legacy_until=entry.get("legacy_until"),
+            places=entry.places,
+            extras=entry.extras,
+        )
+
+    def category(self, name: str, node: Node, place: Place) -> Category:
+        entry = self.entry(format.CATEGORY, node, place, f"category {name}")
+        if "retry" in entry:
+            entry["retry"] = self.retry(entry)
+        self.defaults[name] = {key: entry[key] for key in format.INHERITED if key in entry}
+        return Category(
+            name=name,
+            place=place,
+            class_name=names.category_class_name(name),
+            title=entry.get("title", name),
+            description=entry.get("description", ""),
+            allow=entry.get("allow", ()),
+            places=entry.places,
+            extras=entry.extras,
+        )
+
+    def code(self, code: str, node: Node, place: Place) -> Code:
+        entry = self.entry(format.CODE, node, place, code)
+        get = entry.get
+        if "retry" in entry:
+            entry["retry"] = self.retry(entry)
+        category = self.categories.get(get("category", ""))
+        if category:
+            for key, default in self.defaults[category.name].items():
+                entry.setdefault(key, default)
+        elif "category" in entry:
+            hint = self.category_speller.hint(entry["category"], "declare it under categories")
+            problem = f"there is no category {shown(entry['category'])}"
+            self.report("unknown-category", problem, entry.places["category"], hint)
+            entry.setdefault("retry", _NEVER)
+        if "retry" not in entry and entry.places:
+            hint = f"add `retry:` here or to its category; {values.RETRY_FORMS}"
+            self.report("missing-key", f"{code} has no retry", place, hint)
+
+        message, legacy = get("message", _NO_MESSAGE), get("legacy")
+        fields = entry["data"] = load_fields(self, get("data"))
+        if len(message.parts) > 1:
+            check_placeholders(self, message, fields, entry.places["message"])
+        if legacy:
+            check_placeholders(self, legacy, fields, entry.places["legacy"], also="message")
+        reasons = self.named(get("reasons"), "reason")
+        return Code(
+            code,
+            place,
+            get("name") or names.class_name(code),
+            f"{self.docs_url}#{code}",
+            category,
+            message,
+            get("description", ""),
+            get("remedy", ""),
+            get("retry", _NEVER),
+            get("channel", "result"),
+            get("jsonrpc"),
+            get("http"),
+            get("refund", False),
+            legacy,
+            get("retry_field", self.wire.retry_field),
+            self.deprecation(entry) if "deprecated" in entry else None,
+            fields,
+            tuple([self.reason(code, entry, *item) for item in reasons]) if get("reasons") else (),
+            get("allow", ()),
+            entry.places,
+            entry.extras,
+        )
+
+    def reason(self, code: str, parent: Entry, name: str, node: Node, place: Place) -> Reason:
+        entry = self.entry(format.REASON, node, place, f"reason {name}")
+        fields = load_fields(self, entry.get("data"))
+        if "message" in entry and len(entry["message"].parts) > 1:
+            at = entry.places["message"]
+            check_placeholders(self, entry["message"], parent["data"] + fields, at)
+        return Reason(
+            name=name,
+            place=place,
+            anchor=f"{code}.{name}",
+            message=entry.get("message") or parent.get("message", _NO_MESSAGE),
+            description=entry.get("description", ""),
+            remedy=entry.get("remedy", ""),
+            retry=self.retry(entry) if "retry" in entry else parent.get("retry", _NEVER),
+            refund=entry.get("refund", parent.get("refund", False)),
+            fields=fields,
+            extras=entry.extras,
+        )
+
+    def retry(self, parent: Entry) -> Retry:
+        node, place = parent["retry"], parent.places["retry"]
+        if isinstance(node, str):
+            return self.value(values.policy, node, "retry", place) or _NEVER
+        entry = self.nested(format.RETRY, parent)
+        retry: Retry = entry.get("after", _NEVER)
+        attempts, when = entry.get("attempts"), entry.get("when", "")
+        if "after" in entry and retry.kind == "never" and (attempts or when):
+            self.report("bad-value", "a retry of never takes no attempts or when", place)
+        return retry._replace(attempts=attempts, when=when, extras=entry.extras)
+
+    def deprecation(self, parent: Entry) -> Deprecation | None:
+        node = parent["deprecated"]
+        if isinstance(node, str):
+            if not self.value(values.boolean, node, "deprecated", parent.places["deprecated"]):
+                return None
+            parent["deprecated"] = ""
+        entry = self.nested(format.DEPRECATED, parent)
+        return Deprecation(entry.get("since"), entry.get("replaced_by"), entry.places, entry.extras)
+
+    def retired(self, code: str, node: Node, place: Place) -> Retired:
+        entry = self.entry(format.RETIRED, node, place, code)
+        replaced_by, number = entry.get("replaced_by"), entry.get("jsonrpc")
+        return Retired(code, place, replaced_by, number, entry.places, entry.extras)
+
+    def fallback(self, entry: Entry, codes: dict[str, Code]) -> Code:
+        """Find the fallback, adding the built-in one to `codes` if the catalog has none."""
+        named = entry.get("fallback")
+        if named is not None and named not in codes:
+            hint = Speller(codes).hint(named, "name one of the catalog's codes")
+            place = entry.places["fallback"]
+            self.report("bad-fallback", f"there is no code {shown(named)}", place, hint)
+        code = (
+            codes.get(named or "")
+            or next((code for code in codes.values() if code.class_name == "InternalError"), None)
+            or codes.get("internal_error")
+        )
+        if code is None:
+            built_in = source.parse(_BUILT_IN_FALLBACK, [])
+            code = self.code("internal_error", built_in, START)._replace(places={})
+            codes[code.code] = code
+        elif needs := adapter_needs(code):
+            hint = "make it optional, or name a plainer code under `fallback:`"
+            problem = f"the fallback {code.code} needs {needs}, which a crash cannot give"
+            self.report("bad-fallback", problem, code.place, hint)
+        return code
+
+    def outputs(self, parent: Entry) -> Entry:
+        node, own = parent.get("outputs"), {}
+        if isinstance(node, Map):
+            own = {key: path for key, path in node.items() if key.endswith(".jinja")}
+            parent["outputs"] = mapping(
+                {k: v for k, v in node.items() if k not in own}, node.places
+            )
+        entry = self.nested(format.OUTPUTS, parent)
+        for key, path in own.items():
+            entry[key] = self.value(values.text, path, key, entry.places[key]) or ""
+        for key, path in {**format.DEFAULT_OUTPUTS, **entry}.items():
+            if path.lower() in ("true", "yes", "on"):
+                path = format.DEFAULT_OUTPUTS.get(key, key.removesuffix(".jinja"))
+            off = path.lower() in ("false", "no", "off", "null", "~", "")
+            entry[key] = None if off else path.replace("\\", "/")
+        return entry
+
+    def accepted(self, node: Map | None) -> dict[str, str]:
+        if node is None:
+            return {}
+        for name, why in node.items():
+            if not why or not isinstance(why, str):
+                hint = "say in a sentence why this break is intended"
+                self.report("bad-value", f"{shown(name)} gives no reason", node.places[name], hint)
+        return {name: str(why) for name, why in node.items()}
+
+
+def _successors(retired: Mapping[str, Retired], codes: Mapping[str, Code]) -> dict[str, str]:
+    ends: dict[str, str] = {}
+    for start in retired:
+        name, chain = start, []
+        while name in retired and name not in ends and name not in codes:
+            ends[name] = ""  # Also stops the walk in a circle.
+            chain.append(name)
+            name = retired[name].replaced_by or ""
+        ends.update(dict.fromkeys(chain, name if name in codes else ends.get(name, "")))
+    return {name: end for name in retired if (end := ends.get(name))}

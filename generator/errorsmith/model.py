@@ -1,0 +1,155 @@
+"""The resolved catalog: every default, name and link is decided, and nothing can be changed.
+
+Templates receive these objects, so their attributes are public (see docs/templates.md).
+"""
+
+from collections.abc import Mapping
+from datetime import date
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from .findings import Place
+
+Extras = Mapping[str, Any]
+"""The `x-` keys of one entry."""
+Places = Mapping[str, Place]
+"""Where each key of one entry stands."""
+
+NO_EXTRAS: Extras = MappingProxyType({})
+
+
+class Retry(NamedTuple):
+    kind: str
+    """never, after, hourly, daily, monthly, backoff or supplied."""
+    seconds: float | None = None
+    """The delay of `after`, and the first delay of `backoff`."""
+    attempts: int | None = None
+    when: str = ""
+    extras: Extras = NO_EXTRAS
+
+
+class Message(NamedTuple):
+    text: str
+    """For people: placeholders read `{name}`, and literal braces are single."""
+    parts: tuple[str, ...]
+    """For programs: literal text at the even positions, field names at the odd ones."""
+
+
+class Field(NamedTuple):
+    name: str
+    place: Place
+    type: str
+    optional: bool = False
+    nullable: bool = False
+    secret: bool = False
+    """Whether the value, or any part of it, is a secret."""
+    description: str = ""
+    enum: tuple[str | float | bool, ...] = ()
+    items: "Field | None" = None
+    properties: "tuple[Field, ...]" = ()
+    extras: Extras = NO_EXTRAS
+
+
+class Reason(NamedTuple):
+    name: str
+    place: Place
+    anchor: str
+    message: Message
+    description: str
+    remedy: str
+    retry: Retry
+    refund: bool
+    fields: tuple[Field, ...]
+    """Those that it adds to its code's."""
+    extras: Extras
+
+
+class Deprecation(NamedTuple):
+    since: date | None
+    replaced_by: str | None
+    places: Places
+    extras: Extras
+
+
+class Category(NamedTuple):
+    name: str
+    place: Place
+    class_name: str
+    title: str
+    description: str
+    allow: tuple[str, ...]
+    places: Places
+    extras: Extras
+
+
+class Code(NamedTuple):
+    code: str
+    place: Place
+    class_name: str
+    link: str
+    category: Category | None
+    message: Message
+    description: str
+    remedy: str
+    retry: Retry
+    channel: str
+    jsonrpc: int | None
+    http: int | None
+    refund: bool
+    legacy: Message | None
+    retry_field: str
+    deprecated: Deprecation | None
+    fields: tuple[Field, ...]
+    reasons: tuple[Reason, ...]
+    allow: tuple[str, ...]
+    places: Places
+    extras: Extras
+
+    def at(self, key: str) -> Place:
+        """Where a key got its value: in the code, or else in its category."""
+        inherited = self.category.places if self.category else self.places
+        return self.places.get(key) or inherited.get(key) or self.place
+
+
+class Retired(NamedTuple):
+    code: str
+    place: Place
+    replaced_by: str | None
+    jsonrpc: int | None
+    places: Places
+    extras: Extras
+
+
+class Wire(NamedTuple):
+    meta_key: str
+    refusal_is_error: bool
+    retry_field: str
+    legacy_until: date | None
+    places: Places
+    extras: Extras
+
+
+class Catalog(NamedTuple):
+    name: str
+    package: str
+    title: str
+    description: str
+    docs_url: str
+    protocol: str
+    wire: Wire
+    fallback: Code
+    categories: Mapping[str, Category]
+    codes: Mapping[str, Code]
+    retired: Mapping[str, Retired]
+    successors: Mapping[str, str]
+    """For each retired code, the live code at the end of its `replaced_by` chain."""
+    roles: Mapping[str, Code]
+    """The codes that adapters can raise by themselves, by the name of the occasion."""
+    outputs: Mapping[str, str | None]
+    """The path of each target and of each of the project's own templates; None is off."""
+    templates: str | None
+    allow: tuple[str, ...]
+    accept: Mapping[str, str]
+    places: Places
+    """Those of the top level, and those under `outputs` as `outputs.<key>`."""
+    extras: Extras

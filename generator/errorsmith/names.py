@@ -1,0 +1,45 @@
+"""How codes, categories and fields are named in generated code."""
+
+import keyword
+import re
+import unicodedata
+from functools import cache
+
+_WORD = re.compile(r"[A-Za-z0-9]+")
+
+
+def pascal(name: str) -> str:
+    if name.islower() and name.replace("_", "").isalpha():
+        return name.title().replace("_", "")
+    return "".join(
+        word.capitalize() if word.isupper() and word.isalpha() else word[0].upper() + word[1:]
+        for word in _WORD.findall(name)
+    )
+
+
+def class_name(code: str) -> str:
+    name = pascal(code)
+    if not name[:1].isalpha() or name == "Error":
+        name = f"Code{name}"
+    return name if name.endswith("Error") else f"{name}Error"
+
+
+def category_class_name(category: str) -> str:
+    """`Any` keeps a category apart from a code of the same name."""
+    return f"Any{pascal(category).removesuffix('Error')}Error"
+
+
+def package_name(name: str) -> str:
+    return f"{name.lower().replace('-', '_')}_errors"
+
+
+@cache
+def keyword_name(field: str) -> str:
+    """The keyword argument that passes a field in Python."""
+    letters = unicodedata.normalize("NFKC", field)
+    name = "".join(letter if f"_{letter}".isidentifier() else "_" for letter in letters)
+    # Python would mangle a name with two leading underscores.
+    if name.startswith("__") or not name.isidentifier():
+        name = "_" + name.lstrip("_")
+    taken = keyword.iskeyword(name) or name in ("self", "message", "reason", "retry_after")
+    return f"{name}_" if taken else name

@@ -1,0 +1,92 @@
+"""Renders a project's own templates, in a sandbox, and reports their mistakes as findings."""
+
+import os
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+
+import jinja2
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from .findings import START, At, Finding, Refused, Speller, shown
+from .model import Catalog
+from .render import FILTERS, OPTIONS, Context, Renderer
+from .targets import BUILT_IN
+
+
+class OwnTemplates:
+    """A renderer that prefers a template in the project's folder to the built-in of that name."""
+
+    def __init__(self, catalog: Catalog, folder: Path, root: Path, built_in: Renderer) -> None:
+        self.catalog, self.folder, self.root, self.built_in = catalog, folder, root, built_in
+        self.findings: list[Finding] = []
+        self.used: set[str] = set()
+        if not folder.is_dir() or not folder.resolve().is_relative_to(root):
+            message = f"{shown(str(catalog.templates))} is not a folder of this project"
+            raise Refused(Finding("template", message, catalog.places["templates"]))
+        self.names = set(jinja2.FileSystemLoader(folder).list_templates())
+        originals = jinja2.FileSystemLoader(BUILT_IN)
+        loaders = [jinja2.FunctionLoader(self._load), jinja2.PrefixLoader({"built-in": originals})]
+        self.environment = ImmutableSandboxedEnvironment(
+            loader=jinja2.ChoiceLoader(loaders), finalize=_printable, **OPTIONS
+        )
+        self.environment.filters.update(FILTERS)
+
+    def __call__(self, name: str, context: Context) -> str:
+        if name not in self.names and name in self.catalog.outputs:
+            hint = Speller(self.names).hint(name)
+            message = f"there is no template {shown(name)} in {self.catalog.templates}"
+            place = self.catalog.places[f"outputs.{name}"]
+            self.findings.append(Finding("template", message, place, hint))
+            return ""
+        if name not in self.names:
+            return self.built_in(name, context)
+        file = str(self.folder / name)
+        try:
+            if name.endswith(".jinja"):
+                text = self.environment.get_template(name).render(context)
+            else:
+                text = (self._load(name) or ("",))[0]
+            text.encode()
+        except Exception as error:  # A template is a program, and can fail in any way.
+            self.findings.append(self._finding(error, file))
+            return ""
+        if not text.strip():
+            self.findings.append(Finding("template", "the template gave no output", file=file))
+        return text
+
+    def unused(self) -> Iterator[Finding]:
+        speller = Speller(jinja2.FileSystemLoader(BUILT_IN).list_templates())
+        for name in sorted(self.names - self.used):
+            if name.endswith(".jinja") and name not in self.catalog.outputs:
+                hint = speller.hint(name, "give it a path under `outputs:`")
+                message, file = "no output uses this template", str(self.folder / name)
+                yield Finding("unused-template", message, START, hint, None, "warning", file)
+
+    def _load(self, name: str) -> tuple[str, str, None] | None:
+        if name not in self.names:
+            return None
+        path = self.folder / name
+        if not path.resolve().is_relative_to(self.root):
+            raise PermissionError(f"{name} is a link to a file outside the project")
+        self.used.add(name)
+        return path.read_text("utf-8-sig"), str(path), None
+
+    def _finding(self, error: Exception, file: str) -> Finding:
+        line = 1
+        # Jinja rewrites the traceback so that its frames are the templates' own lines.
+        for frame in traceback.extract_tb(error.__traceback__):
+            if os.path.relpath(frame.filename, self.folder).replace(os.sep, "/") in self.names:
+                file, line = frame.filename, frame.lineno or 1
+        if isinstance(error, jinja2.TemplateNotFound):
+            message = f"there is no template {shown(str(error.name))}"
+        else:
+            message = getattr(error, "message", None) or f"{type(error).__name__}: {error}"
+        return Finding("template", message, At(line - 1), file=file)
+
+
+def _printable(value: object) -> object:
+    """`{{ code.code.upper }}` would print an address in memory, which changes from run to run."""
+    if callable(value) and not isinstance(value, jinja2.Undefined):
+        raise TypeError("this prints a function; add () to call it")
+    return value

@@ -1,0 +1,77 @@
+"""One run of `gen`: source, model, lint, render, and the comparison with the disk."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from pathlib import Path
+
+from . import outputs, source
+from .collisions import collisions
+from .findings import Finding, Refused, counted
+from .lint import lint
+from .load import load
+from .model import Catalog
+from .render import TARGETS, Output, built_in_renderer, render
+
+
+class Project:
+    """Warnings gather in `findings`. An error stops the run with `Refused`."""
+
+    def __init__(
+        self, path: Path, *, strict: bool = False, step: Callable[[str], None] = lambda _: None
+    ) -> None:
+        self.path, self.strict, self.step = path, strict, step
+        self.text = ""
+        self.findings: list[Finding] = []
+
+    def read(self) -> str:
+        self.step("reading")
+        self.text = source.read(self.path)
+        return self.text
+
+    @cached_property
+    def model(self) -> Catalog:
+        """The catalog, if it is well formed, whatever lint would say of it."""
+        catalog, findings = load(self.read())
+        self._note(findings)
+        return catalog
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        catalog, findings = load(self.read())
+        self._note([*findings, *collisions(catalog), *lint(catalog)])
+        return catalog
+
+    def write(self) -> str:
+        """Bring the outputs up to date, and say what that took."""
+        changes = self.changes()
+        self.step("writing")
+        outputs.apply(changes)
+        removed = sum(change.new is None for change in changes)
+        done = f"wrote {counted(len(changes) - removed, 'file')}" if changes else "nothing to write"
+        also = f", removed {removed}" if removed else ""
+        return f"{counted(len(self.catalog.codes), 'code')}: {done}{also}."
+
+    def changes(self) -> list[outputs.Change]:
+        return outputs.changes(self.path, self.outputs())
+
+    def outputs(self) -> Iterator[Output]:
+        catalog, built_in = self.catalog, built_in_renderer()
+        if catalog.templates is None:
+            message, hint = "this output has no template", "name their folder with `templates:`"
+            own = [name for name in catalog.outputs if name not in TARGETS]
+            self._note(
+                [Finding("template", message, catalog.places[f"outputs.{n}"], hint) for n in own]
+            )
+            yield from render(catalog, built_in, self.step)
+            return
+        from .own_templates import OwnTemplates
+
+        folder = self.path.parent / catalog.templates
+        templates = OwnTemplates(catalog, folder, outputs.project_root(self.path.parent), built_in)
+        yield from render(catalog, templates, self.step)
+        self._note(templates.findings or list(templates.unused()))
+
+    def _note(self, findings: list[Finding]) -> None:
+        if any(self.strict or finding.severity == "error" for finding in findings):
+            raise Refused(*findings)
+        self.findings += findings

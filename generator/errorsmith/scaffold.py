@@ -1,0 +1,96 @@
+"""`gen init`: writes whichever of a catalog, a site and a workflow a project lacks."""
+
+import json
+import os
+import re
+import shlex
+from importlib.metadata import distribution
+from pathlib import Path
+
+from .findings import CannotRun
+from .git import git
+from .outputs import project_root
+from .project import Project
+from .render import built_in_renderer
+
+_EXAMPLE_URL = "https://example.com/docs/errors/"
+
+
+def scaffold(project: Project) -> str:
+    """Write what is missing, and say what was done and what to do next."""
+    folder, render_one, lines, notes = project.path.parent, built_in_renderer(), [], []
+
+    def write(path: Path, template: str, **context: object) -> None:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            if os.path.lexists(path):
+                return lines.append(f"kept   {path}")
+            with path.open("xb") as file:
+                file.write(render_one(f"init/{template}", context).encode())
+        except OSError as error:
+            raise CannotRun(f"cannot write {path}: {error.strerror}") from None
+        lines.append(f"wrote  {path}")
+
+    write(project.path, "catalog.yaml.jinja", name=_name(folder), docs_url=_docs_url(folder))
+    catalog, root = project.model, project_root(folder)
+    if catalog.docs_url == _EXAMPLE_URL:
+        notes.append(f"Set docs_url in {project.path} to where you will publish the page.")
+
+    built = None
+    docs = Path(os.path.normpath(folder / (catalog.outputs["docs"] or ".")))
+    if catalog.outputs["docs"] and root in docs.resolve().parents:
+        # The builder empties this folder, so it must be one that nothing else would use.
+        site_dir = "build" if docs.parent.name == "site" else "site/build"
+        built = docs.parent / site_dir
+        write(docs.parent / "mkdocs.yml", "mkdocs.yml.jinja", docs=docs.name, site_dir=site_dir)
+        write(built.parent / ".gitignore", "gitignore")
+        if git(docs.parent, "check-ignore", "mkdocs.yml"):
+            notes.append(f"Git ignores {docs.parent}/. Take it out of .gitignore, as CI needs it.")
+
+    def from_root(path: Path) -> str:
+        return Path(os.path.relpath(path.resolve(), root)).as_posix()
+
+    workflow, source = Path(".github/workflows/errors.yml"), _install_source()
+    write(
+        folder / workflow,
+        "workflow.yml.jinja",
+        source=source,
+        folder=from_root(folder),
+        built=built and from_root(built),
+    )
+    if folder.resolve() != root:
+        notes.append(
+            f"GitHub runs only the top folder's workflows: move {folder / workflow} there."
+        )
+    if source is None:
+        notes.append(
+            "For CI, set the repository variable ERRORSMITH_SOURCE to errorsmith's git URL."
+        )
+
+    start = "" if folder == Path() else f"  cd {shlex.quote(str(folder))}\n"
+    steps = f"Next:\n{start}  gen         # write the outputs\n  gen site    # build the docs site"
+    return "\n\n".join(filter(None, ["\n".join(lines), "\n".join(notes), steps]))
+
+
+def _name(folder: Path) -> str:
+    words = re.findall(r"[a-z0-9]+", folder.resolve().name.lower())
+    return re.sub(r"^[\d_]+", "", "_".join(words))[:60] or "service"
+
+
+def _docs_url(folder: Path) -> str:
+    """The address that GitHub Pages would give the page, if the project is on GitHub."""
+    remote = (git(folder, "remote", "get-url", "origin") or b"").decode(errors="replace")
+    found = re.search(r"(?a)github\.com[:/]([A-Za-z][\w-]*)/([\w.-]+?)(\.git)?/?$", remote.strip())
+    if not found:
+        return _EXAMPLE_URL
+    host = f"{found[1].lower()}.github.io"
+    return f"https://{host}{'' if found[2].lower() == host else '/' + found[2]}/errors/"
+
+
+def _install_source() -> str | None:
+    """The public git URL that this copy was installed from, pinned to its commit."""
+    origin = json.loads(distribution("errorsmith").read_text("direct_url.json") or "{}")
+    # An address with a user in it may hold a token, and must not be committed.
+    if "vcs_info" in origin and re.fullmatch(r"https://[\w./-]+", origin["url"]):
+        return f"git+{origin['url']}@{origin['vcs_info']['commit_id']}"
+    return None

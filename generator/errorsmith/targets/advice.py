@@ -1,0 +1,61 @@
+"""A code's retry policy and deprecation in plain words, for docstrings and the page."""
+
+from functools import cache
+
+from ..model import Code, Deprecation, Retry
+
+_MOMENTS = {
+    "hourly": ("Next hour", "the top of the hour"),
+    "daily": ("Next day (UTC)", "midnight UTC"),
+    "monthly": ("Next month (UTC)", "the start of next month, UTC"),
+}
+
+
+def retry_advice(retry: Retry) -> tuple[str, str]:
+    """A few words for an index, and a sentence."""
+    return _advice(retry.kind, retry.seconds, retry.attempts, retry.when)
+
+
+def code_advice(code: Code) -> tuple[str, str]:
+    if not code.reasons:
+        return retry_advice(code.retry)
+    distinct = {retry_advice(reason.retry) for reason in code.reasons}
+    if len(distinct) == 1:
+        return distinct.pop()
+    return "By reason", "Whether to retry depends on the reason."
+
+
+def deprecation_advice(deprecated: Deprecation) -> str:
+    since = f" since {deprecated.since}" if deprecated.since else ""
+    instead = f" Use {deprecated.replaced_by} instead." if deprecated.replaced_by else ""
+    return f"Deprecated{since}.{instead}"
+
+
+@cache
+def _advice(kind: str, seconds: float | None, attempts: int | None, when: str) -> tuple[str, str]:
+    when = when.rstrip(".")
+    if kind == "never":
+        return "No", "Do not retry: the same call will fail again."
+    if kind == "after":
+        delay = _duration(seconds or 0)
+        short, long = f"After {delay}", f"Retry after {f'{when} ({delay})' if when else delay}."
+    elif kind == "backoff":
+        short = "With backoff"
+        long = f"Retry after {when or 'retry_after_s'}, and double the wait each time."
+    elif kind == "supplied":
+        short = "When told"
+        start = f"Retry after {when}; retry_after_s is the wait" if when else "Wait retry_after_s"
+        long = f"{start}{'' if when else ' seconds, then retry'}. If it is null, do not retry."
+    else:
+        short, moment = _MOMENTS[kind]
+        long = f"Retry after {when or moment}; retry_after_s is the time left."
+    if attempts:
+        long += " Retry only once." if attempts == 1 else f" Retry at most {attempts} times."
+    return short, long
+
+
+def _duration(seconds: float) -> str:
+    for size, unit in (86400, "days"), (3600, "hours"), (60, "minutes"):
+        if seconds >= 2 * size and seconds % size == 0:
+            return f"{int(seconds // size)} {unit}"
+    return "1 second" if seconds == 1 else f"{seconds} seconds"

@@ -1,0 +1,36 @@
+"""The JSON Schema of the catalog format, which gives editors completion and hover text."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from .. import format
+from ..model import Catalog
+from . import File
+
+
+def plan(catalog: Catalog, path: str) -> Iterator[File]:
+    yield File("schema/catalog.schema.json.jinja", path)
+
+
+def view(catalog: Catalog) -> dict[str, Any]:
+    return {"definitions": {section.title: _section(section) for section in format.SECTIONS}}
+
+
+def _section(section: format.Section) -> format.Schema:
+    own = r"^x-|\.jinja$" if section is format.OUTPUTS else "^x-"
+    schema: format.Schema = {
+        "type": "object" if section.required else ["object", "null"],
+        "properties": {key: _key(kind, help) for key, (kind, help) in section.keys.items()},
+        "patternProperties": {own: {}},
+        "additionalProperties": False,
+        "required": section.required,
+    }
+    return {"anyOf": [section.keys[section.short][0].schema, schema]} if section.short else schema
+
+
+def _key(kind: format.Kind, help: str) -> format.Schema:
+    # Draft 7 ignores whatever stands beside a $ref.
+    return {
+        "description": help,
+        **({"allOf": [kind.schema]} if "$ref" in kind.schema else kind.schema),
+    }

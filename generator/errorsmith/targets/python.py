@@ -1,0 +1,137 @@
+"""The Python package."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from ..model import Catalog, Code, Field
+from ..names import keyword_name
+from . import File, mirror, tables
+from .advice import code_advice, deprecation_advice, retry_advice
+from .escape import docstring, quote
+
+_WIDTH = 100
+_TYPES = {
+    "string": "str",
+    "integer": "int",
+    "number": "float",
+    "boolean": "bool",
+    "any": "object",
+    "array": "list[Any]",
+    "object": "dict[str, Any]",
+}
+_DELAYS = {
+    "never": [],
+    "optional": ["retry_after: Delay | None = None"],
+    "required": ["retry_after: Delay | None"],
+}
+
+
+def plan(catalog: Catalog, folder: str) -> Iterator[File]:
+    return mirror("python/package", f"{folder}/{catalog.package}")
+
+
+def view(catalog: Catalog) -> dict[str, Any]:
+    return {
+        "classes": [_class(catalog, code) for code in catalog.codes.values()],
+        "settings": _record("Settings", tables.settings(catalog)),
+        "lookup": _record("Lookup", tables.lookup(catalog)),
+    }
+
+
+def _class(catalog: Catalog, code: Code) -> tuple[str, str, str, str, str, str]:
+    base = code.category.class_name if code.category else "CatalogError"
+    attributes = "\n    ".join(_attributes(catalog, code))
+    return code.code, code.class_name, base, _docstring(code), attributes, _constructors(code)
+
+
+def _docstring(code: Code) -> str:
+    text = f"{docstring(code.message.text)}\n\n    {docstring(code_advice(code)[1])}"
+    if len({reason.retry.kind for reason in code.reasons}) > 1:
+        for reason in code.reasons:
+            text += f"\n    - {reason.name}: {docstring(retry_advice(reason.retry)[1])}"
+    if code.deprecated:
+        text += f"\n    {docstring(deprecation_advice(code.deprecated))}"
+    return f"{text}\n    {code.link}"
+
+
+def _attributes(catalog: Catalog, code: Code) -> Iterator[str]:
+    yield f'code = "{code.code}"'
+    for key, value in tables.traits(catalog, code).items():
+        yield f"{tables.PYTHON_ATTRIBUTES.get(key, key)} = {_literal(value)}"
+    case = tables.case(code.message, code.retry, code.refund, code.fields)
+    yield _call("_case = Case(", _keywords(case), ")", 4)
+    fields = code.fields
+    if code.reasons:
+        yield "_reasons = {"
+        for reason in code.reasons:
+            changed, key = _keywords(tables.changes(code, case, reason)), f'"{reason.name}": _case'
+            yield "    " + (_call(f"{key}._replace(", changed, "),", 8) if changed else f"{key},")
+        yield "}"
+        fields += tuple(field for reason in code.reasons for field in reason.fields)
+    if fields:
+        renamed = {name: f.name for f in fields if (name := keyword_name(f.name)) != f.name}
+        if renamed:
+            yield f"_keywords = {_literal(renamed)}"
+
+
+def _constructors(code: Code) -> str:
+    signatures, lines = tables.signatures(code), []
+    for reasons, fields, delay in signatures:
+        parameters = ["self", "*"]
+        if reasons:
+            literal = _call("reason: Literal[", [f'"{name}"' for name in reasons], "]", 12)
+            parameters.append(literal)
+        for field in fields:
+            nullable = field.optional and not field.nullable and field.type != "any"
+            default = f"{' | None' if nullable else ''} = ..." if field.optional else ""
+            parameters.append(f"{keyword_name(field.name)}: {_type(field)}{default}")
+        parameters += _DELAYS[delay]
+        parameters.append("message: str | None = None")
+        if len(signatures) > 1:
+            lines.append("@overload")
+        if code.deprecated:
+            lines.append(f"@deprecated({quote(deprecation_advice(code.deprecated))})")
+        lines.append(_call("def __init__(", parameters, ") -> None: ...", 8))
+    if len(signatures) > 1:
+        lines.append("def __init__(self, **arguments: Any) -> None: ...")
+    return "\n        ".join(lines)
+
+
+def _type(field: Field) -> str:
+    if field.enum and field.type != "number":  # Literal takes no float.
+        name = f"Literal[{', '.join(map(_literal, field.enum))}]"
+    elif field.items:
+        name = "list[Any]" if field.items.type == "any" else f"list[{_type(field.items)}]"
+    else:
+        name = _TYPES[field.type]
+    return f"{name} | None" if field.nullable and field.type != "any" else name
+
+
+def _record(name: str, table: tables.Table) -> str:
+    items = "".join(f"        {key}={_literal(value, 8)},\n" for key, value in table.items())
+    return f"{name}(\n{items}    )"
+
+
+def _keywords(table: tables.Table) -> list[str]:
+    return [f"{key}={_literal(value)}" for key, value in table.items()]
+
+
+def _literal(value: Any, indent: int = 4) -> str:
+    if isinstance(value, str):
+        return quote(value)
+    if isinstance(value, tuple):
+        return f"({', '.join(map(_literal, value))}{',' if len(value) == 1 else ''})"
+    if isinstance(value, dict):
+        return _call("{", [f"{quote(k)}: {quote(v)}" for k, v in value.items()], "}", indent, 60)
+    if isinstance(value, list):
+        return _call("[", list(map(_literal, value)), "]", indent, 60)
+    return repr(value)
+
+
+def _call(start: str, items: list[str], end: str, indent: int, width: int = _WIDTH) -> str:
+    """Items in brackets: on one line if they fit, and otherwise one to a line."""
+    line = f"{start}{', '.join(items)}{end}"
+    if len(line) + indent <= width:
+        return line
+    inner = "\n" + " " * (indent + 4)
+    return f"{start}{inner}{f',{inner}'.join(items)},\n{' ' * indent}{end}"

@@ -1,0 +1,130 @@
+"""What the runtimes are told about a catalog. It is decided once, and written in each language."""
+
+from datetime import date
+from typing import Any, NamedTuple
+
+from ..model import Catalog, Code, Field, Message, Reason, Retry
+
+Table = dict[str, Any]
+
+PYTHON_ATTRIBUTES = {"legacy": "_legacy", "retry_field": "_retry_field"}
+"""The traits that the Python runtime keeps private."""
+_OCCASIONS = {
+    "unknown_tool": "no_such_tool",
+    "invalid_argument": "bad_arguments",
+    "batch_not_supported": "batch",
+}
+_DELAYS = {"never": "never", "supplied": "required"}
+_CASE_DEFAULTS: Table = {"retry": "never", "seconds": None, "attempts": None, "refund": False}
+
+
+class Signature(NamedTuple):
+    """What a raiser passes for a code, or for those of its reasons that take the same."""
+
+    reasons: list[str]
+    fields: tuple[Field, ...]
+    delay: str
+    """Whether the raiser gives a delay: never, optional or required."""
+
+
+def signatures(code: Code) -> list[Signature]:
+    if not code.reasons:
+        return [Signature([], code.fields, _DELAYS.get(code.retry.kind, "optional"))]
+    groups: dict[tuple[str, str], Signature] = {}
+    for reason in code.reasons:
+        delay = _DELAYS.get(reason.retry.kind, "optional")
+        key = delay, reason.name if reason.fields else ""
+        group = groups.setdefault(key, Signature([], code.fields + reason.fields, delay))
+        group.reasons.append(reason.name)
+    return list(groups.values())
+
+
+def case(message: Message, retry: Retry, refund: bool, fields: tuple[Field, ...]) -> Table:
+    """The runtime's `Case`, without the keys that hold its defaults."""
+    table: Table = {"message": template(message)}
+    if retry.kind != "never":
+        table["retry"] = retry.kind
+        if retry.seconds is not None:
+            table["seconds"] = retry.seconds
+        if retry.attempts:
+            table["attempts"] = retry.attempts
+    if refund:
+        table["refund"] = True
+    for field in fields:
+        key = "optional" if field.optional else "required"
+        table[key] = (*table.get(key, ()), field.name)
+        if field.nullable or (field.type == "any" and not field.optional):
+            table["nullable"] = (*table.get("nullable", ()), field.name)
+    return table
+
+
+def changes(code: Code, base: Table, reason: Reason) -> Table:
+    """The keys in which a reason's case differs from `base`, its code's."""
+    own = case(reason.message, reason.retry, reason.refund, code.fields + reason.fields)
+    reset = {key: value for key, value in _CASE_DEFAULTS.items() if key in base and key not in own}
+    return {key: value for key, value in (own | reset).items() if value != base.get(key, ...)}
+
+
+def traits(catalog: Catalog, code: Code) -> Table:
+    """What holds for a code whatever its reason, without the keys that hold the defaults."""
+    table: Table = {}
+    if code.channel != "result":
+        table["channel"] = code.channel
+    if code.jsonrpc is not None:
+        table["jsonrpc"] = code.jsonrpc
+    if code.http is not None:
+        table["http"] = code.http
+    if code.legacy:
+        table["legacy"] = template(code.legacy)
+    if code.retry_field != catalog.wire.retry_field:
+        table["retry_field"] = code.retry_field
+    return table
+
+
+def template(message: Message) -> str | tuple[str, ...]:
+    return message.parts if len(message.parts) > 1 else message.text
+
+
+def settings(catalog: Catalog) -> Table:
+    until = catalog.wire.legacy_until
+    return {
+        "docs_url": catalog.docs_url,
+        "meta_key": catalog.wire.meta_key,
+        "refusal_is_error": catalog.wire.refusal_is_error,
+        "retry_field": catalog.wire.retry_field,
+        "fallback": catalog.fallback.code,
+        "legacy_until": until and until.isoformat(),
+        "legacy_end": ((until - date(1970, 1, 1)).days + 1) * 86400 if until else 0,
+        "roles": {_OCCASIONS[role]: code.code for role, code in catalog.roles.items()},
+    }
+
+
+def lookup(catalog: Catalog) -> Table:
+    numbers: dict[str, str] = {}
+    by_reason: dict[str, str] = {}
+    old_values: dict[str, str] = {}
+    old_patterns, throttles = [], []
+    for name, code in catalog.codes.items():
+        if code.jsonrpc is not None:
+            numbers.setdefault(str(code.jsonrpc), name)
+            for reason in code.reasons:
+                by_reason.setdefault(f"{code.jsonrpc} {reason.name}", name)
+        if code.legacy and len(code.legacy.parts) == 1:
+            old_values.setdefault(code.legacy.text, name)
+        elif code.legacy and any(code.legacy.parts[::2]):
+            old_patterns.append((name, code.legacy.parts[::2]))
+        if code.http == 429 and code.channel == "http":
+            throttles.append(code)
+    for old, name in catalog.successors.items():
+        if (number := catalog.retired[old].jsonrpc) is not None:
+            numbers.setdefault(str(number), name)
+    deciding = {key: name for key, name in by_reason.items() if numbers[key.split()[0]] != name}
+    throttle = throttles[0] if len(throttles) == 1 else None
+    plain = throttle and throttle.retry.kind != "never" and not throttle.reasons
+    return {
+        "retired": dict(catalog.successors),
+        "numbers": numbers | deciding,
+        "old_values": old_values,
+        "old_patterns": old_patterns,
+        "throttle": throttle.code if throttle and plain else None,
+    }

@@ -1,0 +1,1 @@
+"""The built-in templates, and the runtime that is copied beside what they render."""

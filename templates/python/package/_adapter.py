@@ -1,0 +1,232 @@
+"""What the `mcp` and `fastmcp` adapters share, since fastmcp is built on the mcp SDK's server.
+
+Both SDKs turn a tool's exception into text before their middleware sees it. So each adapter runs
+the tool through `Adapter.run_tool`, which carries the exception past them to `Adapter.__call__`.
+"""
+
+from __future__ import annotations
+
+import functools
+import json
+import logging
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Any, TypeVar
+
+import anyio
+from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
+from mcp.server.lowlevel import Server
+from mcp.shared.exceptions import MCPError
+from pydantic import BaseModel, ValidationError
+
+from ._error import CatalogError, to_json
+from ._output_schema import widen
+from ._replies import record
+from ._stdio import answer_batches
+from .asgi import REQUEST_ID, ErrorLayer, RequestHook
+from .calls import CURRENT, Call, Hook, Ledger, as_refusal, explain, new_request_id, settled
+
+T = TypeVar("T")
+Diagnose = Callable[[Exception, str], CatalogError | None]
+
+_CONTROL_FLOW = (-32042, -32020, -32021, -32022)
+"""Errors that the client's SDK acts on, such as a request for URL elicitation."""
+
+
+class _Carrier(MCPError):
+    """The SDKs let an MCPError through."""
+
+    def __init__(self, error: BaseException, tool_ran: bool = True) -> None:
+        super().__init__(-32603, "The tool did not succeed")
+        self.carried, self.tool_ran = error, tool_ran
+
+
+class Adapter:
+    def __init__(
+        self,
+        server: Server[Any],
+        ledger: Ledger | None,
+        before: Hook | None,
+        diagnose: Diagnose,
+        deliberate: tuple[type[Exception], ...],
+    ) -> None:
+        """`diagnose` spots an unknown tool or bad arguments. `deliberate` is the SDK's to send."""
+        if any(isinstance(layer, Adapter) for layer in server.middleware):
+            raise RuntimeError("install() has already been run on this server")
+        self.server, self.ledger, self.before = server, ledger, before
+        self.diagnose = diagnose
+        self.deliberate: tuple[type[Exception], ...] = (MCPError, *deliberate)
+        server.middleware.insert(0, self)
+        answer_batches(server)
+
+    async def run_tool(self, invoke: Callable[[], Awaitable[T]]) -> T:
+        call = CURRENT.get(None)
+        if call is None or call._running or not call.tool:
+            # The server's own code is calling a tool, and gets what that raises.
+            return await invoke()
+        call._running = True
+        try:
+            if self.before:
+                await settled(self.before(call))
+            return await invoke()
+        except Exception as error:
+            if mistake := self.diagnose(error, call.tool):
+                raise _Carrier(mistake, tool_ran=False) from None
+            cause = self._cause(error)
+            if cause is not None:
+                raise _Carrier(cause) from None
+            if isinstance(inner := _unwrapped(error), MCPError):
+                raise inner from None  # fastmcp would turn it into text.
+            raise
+        finally:
+            call._running = False
+
+    async def __call__(self, ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> Any:
+        if ctx.request_id is None:
+            return await call_next(ctx)
+        call = self._open(ctx)
+        token = CURRENT.set(call)
+        try:
+            result = await call_next(ctx)
+            if call.tool:
+                return await self._report(call, _as_dict(result), refund=False)
+            if ctx.method == "tools/list" and not CatalogError.catalog.settings.refusal_is_error:
+                listing = _as_dict(result)
+                return {**listing, "tools": [widen(tool) for tool in listing["tools"]]}
+            return result
+        except _Carrier as carrier:
+            return await self._fail(ctx, call, carrier.carried, carrier.tool_ran)
+        except Exception as error:
+            if isinstance(error, ValidationError) and _in_sdk(error, skip="pydantic"):
+                error = MCPError(-32602, "Invalid request parameters")
+            if (cause := self._cause(error)) is not None:
+                return await self._fail(ctx, call, cause, tool_ran=True)
+            if isinstance(error, MCPError) and error.code not in _CONTROL_FLOW:
+                data = await self._error_data(call, error.data, refund=False)
+                raise MCPError(error.code, error.message, data) from error
+            raise
+        finally:
+            CURRENT.reset(token)
+
+    def _open(self, ctx: ServerRequestContext[Any, Any]) -> Call:
+        request = ctx.request
+        request_id = getattr(request, "scope", {}).get(REQUEST_ID) or new_request_id()
+        params = record(ctx.params if ctx.method == "tools/call" else None)
+        tool = str(params.get("name") or "?") if ctx.method == "tools/call" else ""
+        headers = getattr(request, "headers", None)
+        return Call(request_id, tool, record(params.get("arguments")), headers, self.ledger)
+
+    def _cause(self, error: Exception) -> BaseException | None:
+        """What the server's code raised, under the SDK's wrappers. None leaves it to the SDK."""
+        cause = _unwrapped(error)
+        if isinstance(cause, self.deliberate) or (isinstance(error, MCPError) and _in_sdk(cause)):
+            return None
+        return cause
+
+    async def _fail(
+        self, ctx: ServerRequestContext[Any, Any], call: Call, cause: BaseException, tool_ran: bool
+    ) -> dict[str, Any]:
+        error, crashed = explain(cause, call.request_id)
+        refund = crashed or error.refund or not tool_ran
+        if not call.tool or (error.channel in ("jsonrpc", "http") and not crashed):
+            body = _plain(error.to_jsonrpc())
+            data = await self._error_data(call, body["data"], refund)
+            raise MCPError(body["code"], body["message"], data) from None
+        result = error.to_tool_result()
+        if not result["isError"]:
+            result["structuredContent"] = error.to_payload()
+        result = _plain(result)
+        # A middleware that answers by itself owes what the SDK adds from 2026-07-28.
+        if ctx.protocol_version >= "2026-07-28":
+            result["_meta"]["io.modelcontextprotocol/serverInfo"] = self.server.server_info_stamp
+        else:
+            del result["resultType"]
+        return await self._report(call, result, refund)
+
+    async def _report(self, call: Call, result: dict[str, Any], refund: bool) -> dict[str, Any]:
+        if result.get("resultType") == "input_required" and not call.charged:
+            return result
+        key, meta = CatalogError.catalog.settings.meta_key, record(result.get("_meta"))
+        block = {**record(meta.get(key)), **await _close(call, refund)}
+        if call.caller is None:
+            block.pop("balance", None)  # A result that was cached or proxied has another's.
+        return {**result, "_meta": {**meta, key: block}}
+
+    async def _error_data(self, call: Call, data: Any, refund: bool) -> Any:
+        if data and not isinstance(data, dict):
+            data = {"data": data}
+        added: dict[str, Any] = {"request_id": call.request_id}
+        if call.tool or call.charged:
+            added["_meta"] = {CatalogError.catalog.settings.meta_key: await _close(call, refund)}
+        return {**added, **(data or {})}
+
+
+def layer_apps(server: object, method: str, before_request: RequestHook | None) -> None:
+    """Put the HTTP layer on each app that a method of the server makes."""
+    make = getattr(server, method)
+
+    @functools.wraps(make)
+    def make_with_layer(*args: Any, **kwargs: Any) -> Any:
+        app = make(*args, **kwargs)
+        own_routes = tuple(_mcp_routes(app.routes))
+
+        def is_mcp(scope: Any) -> bool:
+            return any(route.matches(scope)[0].value for route in own_routes)
+
+        app.add_middleware(ErrorLayer, before_request=before_request, is_mcp=is_mcp)
+        return app
+
+    setattr(server, method, make_with_layer)
+
+
+def _mcp_routes(routes: Iterable[Any]) -> Iterable[Any]:
+    """The SDK serves MCP from an ASGI object of its own; a custom route is the user's function."""
+    for route in routes:
+        if type(getattr(route, "endpoint", route.app)).__module__.startswith(("mcp.", "fastmcp.")):
+            yield route
+
+
+def quiet_refusals(logger_name: str) -> None:
+    """Stop an SDK from logging a refusal as if it were a crash."""
+    logging.getLogger(logger_name).addFilter(_is_not_refusal)
+
+
+def _is_not_refusal(entry: logging.LogRecord) -> bool:
+    error = entry.exc_info[1] if isinstance(entry.exc_info, tuple) else None
+    return error is None or as_refusal(_unwrapped(error)) is None
+
+
+def argument_names(error: ValidationError) -> list[object]:
+    """Only the top of each path: the rest can be a key from the caller's data."""
+    return [detail["loc"][0] for detail in error.errors() if detail["loc"]]
+
+
+def _unwrapped(error: BaseException) -> BaseException:
+    while error.__cause__ is not None and _in_sdk(error):
+        error = error.__cause__
+    return error
+
+
+def _in_sdk(error: BaseException, skip: str = "") -> bool:
+    """Whether the SDK's code raised this, not counting frames in the package `skip`."""
+    origin, frame = "", error.__traceback__
+    while frame is not None:
+        package = frame.tb_frame.f_globals.get("__name__", "").partition(".")[0]
+        origin, frame = origin if package == skip else package, frame.tb_next
+    return origin in ("mcp", "mcp_types", "fastmcp")
+
+
+async def _close(call: Call, refund: bool) -> dict[str, Any]:
+    with anyio.CancelScope(shield=refund):  # A client that hangs up is still owed its refund.
+        block = await call._close(refund)
+    return block
+
+
+def _as_dict(result: HandlerResult) -> dict[str, Any]:
+    if isinstance(result, BaseModel):
+        return result.model_dump(by_alias=True, mode="json", exclude_none=True)
+    return result or {}
+
+
+def _plain(value: dict[str, Any]) -> dict[str, Any]:
+    """The SDK's encoder takes fewer types than a field may hold."""
+    return dict(json.loads(to_json(value)))

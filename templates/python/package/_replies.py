@@ -1,0 +1,127 @@
+"""Takes the wrapping off a reply: HTTP responses, SDK objects, exceptions and JSON text.
+
+Libraries are recognised by the shape of their objects, so that none has to be installed.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from ._error import CatalogError
+
+_LOCAL_FAILURES = ("RequestTimeoutError", "ConnectionClosedError")
+"""The MCP SDK gives these a JSON-RPC number, though no server sent them."""
+
+
+class Reply(NamedTuple):
+    body: Mapping[str, Any]
+    status: int | None = None
+    headers: Any = None
+
+    def header(self, name: str) -> str | None:
+        return text(self.headers.get(name)) if self.headers else None
+
+
+class Cost(NamedTuple):
+    """What one tool call cost. Its price is `credits_charged - credits_refunded`."""
+
+    request_id: str
+    credits_charged: float
+    credits_refunded: float
+    balance: float | None
+    """What the caller has left, when the server knows the caller."""
+
+
+def read_cost(reply: object) -> Cost | None:
+    """The cost block of a tool result or protocol error, or None if it has none."""
+    try:
+        block = call_block(unwrap(reply).body)
+    except Exception:
+        return None
+    request_id = text(block.get("request_id"))
+    if request_id is None:
+        return None
+    charged, refunded = number(block.get("credits_charged")), number(block.get("credits_refunded"))
+    return Cost(request_id, charged or 0, refunded or 0, number(block.get("balance")))
+
+
+def call_block(body: Mapping[str, Any]) -> Mapping[str, Any]:
+    for holder in body, record(body.get("error", body)).get("data"):
+        meta = record(record(holder).get("_meta"))
+        if block := record(meta.get(CatalogError.catalog.settings.meta_key)):
+            return block
+    return {}
+
+
+def unwrap(reply: Any) -> Reply:
+    """Reduce a reply to JSON. A JSON-RPC response that succeeded is reduced to its result."""
+    if isinstance(reply, BaseException):
+        return _from_exception(reply)
+    status = headers = None
+    if isinstance(reply, (str, bytes)):
+        reply = decode(reply)
+    elif isinstance(reply, Mapping):
+        pass
+    elif isinstance(getattr(reply, "status_code", None), int):
+        status, headers, reply = reply.status_code, reply.headers, _http_body(reply)
+    elif isinstance(getattr(reply, "content", None), list):
+        reply = {
+            "content": [{"text": getattr(block, "text", None)} for block in reply.content],
+            "structuredContent": getattr(reply, "structured_content", None),
+            "isError": getattr(reply, "is_error", False),
+            "_meta": getattr(reply, "meta", None),
+        }
+    elif hasattr(reply, "model_dump"):
+        reply = reply.model_dump(by_alias=True)
+    body = record(reply)
+    if "jsonrpc" in body and "result" in body and body.get("error") is None:
+        body = record(body["result"])
+    return Reply(body, status, headers)
+
+
+def _from_exception(error: Any) -> Reply:
+    kinds = [kind.__name__ for kind in type(error).__mro__]
+    if getattr(error, "response", None) is not None:
+        return unwrap(error.response)
+    if hasattr(getattr(error, "error", None), "model_dump"):
+        local = any(kind in _LOCAL_FAILURES for kind in kinds)
+        return Reply({} if local else {"jsonrpc": "2.0", "error": error.error.model_dump()})
+    if "ToolError" in kinds:
+        return Reply({"content": [{"text": str(error)}], "isError": True})
+    return Reply({})
+
+
+def _http_body(response: Any) -> object:
+    kind = response.headers.get("content-type", "").lower()
+    streaming = getattr(response, "_content_consumed", True) is False  # requests, stream=True
+    if response.status_code < 400 and (streaming or not ("json" in kind or "event-stream" in kind)):
+        return None
+    try:
+        content: bytes = response.content
+    except RuntimeError:  # A streamed body that was not read; the status and headers remain.
+        return None
+    if "event-stream" not in kind:
+        return decode(content)
+    events = (decode(line[5:]) for line in content.splitlines() if line.startswith(b"data:"))
+    return next((e for e in map(record, events) if "jsonrpc" in e and "method" not in e), None)
+
+
+def decode(content: str | bytes) -> object:
+    try:
+        return json.loads(content)
+    except (ValueError, RecursionError):
+        return None
+
+
+def record(value: object) -> Mapping[str, Any]:
+    return value if isinstance(value, (dict, Mapping)) else {}
+
+
+def text(value: object) -> str | None:
+    return value if isinstance(value, str) else None
+
+
+def number(value: object) -> float | None:
+    return value if isinstance(value, (int, float)) and not isinstance(value, bool) else None

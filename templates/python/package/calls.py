@@ -1,0 +1,165 @@
+"""One request on a server: its id, its credits, and what its failure is sent as."""
+
+from __future__ import annotations
+
+import inspect
+import logging
+import os
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from contextvars import ContextVar
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+from ._error import CatalogError, create, to_json
+
+__all__ = ["Call", "Hook", "Ledger", "current_call"]
+
+T = TypeVar("T")
+Hook: TypeAlias = Callable[["Call"], Awaitable[None] | None]
+
+logger = logging.getLogger(__package__)
+CURRENT: ContextVar[Call] = ContextVar("call")
+
+
+class Ledger(Protocol):
+    """Where your credits live. Each method may be plain or async."""
+
+    def charge(self, call: Call, credits: int, /) -> int | Awaitable[int]:
+        """Take credits from `call.caller` and return how many were taken, or raise to refuse."""
+        ...
+
+    def refund(self, call: Call, credits: int, /) -> int | Awaitable[int]:
+        """Give credits back and return how many were given."""
+        ...
+
+    def balance(self, call: Call, /) -> int | None | Awaitable[int | None]:
+        """What `call.caller` has left. It is asked only when there is a caller."""
+        ...
+
+
+class Call:
+    """A request that is being served."""
+
+    caller: Any = None
+    """Who is calling, in your own terms. Set it in the `before` hook once the caller is known."""
+    charged = 0
+    refunded = 0
+
+    def __init__(
+        self,
+        request_id: str,
+        tool: str = "",
+        arguments: Mapping[str, Any] | None = None,
+        headers: Mapping[str, str] | None = None,
+        ledger: Ledger | None = None,
+    ) -> None:
+        self.request_id = request_id
+        self.tool = tool
+        self.arguments = arguments or {}
+        """As the client sent them, before any validation."""
+        self.headers = headers or {}
+        """The HTTP headers; there are none over stdio."""
+        self._ledger = ledger
+        self._refundable = 0
+        self._running = False
+
+    async def charge(self, credits: int) -> int:
+        """Charge through the ledger, and return what it took."""
+        if self._ledger is None:
+            raise RuntimeError("charging needs install(server, ledger=...)")
+        if not credits >= 0:
+            raise ValueError(f"cannot charge {credits} credits")
+        taken = await settled(self._ledger.charge(self, credits))
+        self.charged += taken
+        self._refundable += taken
+        return taken
+
+    async def refund(self, credits: int | None = None) -> int:
+        """Refund through the ledger: by default, and at most, all that is still charged."""
+        due = self._refundable if credits is None else min(credits, self._refundable)
+        if self._ledger is None or not due > 0:
+            return 0
+        # Taken off first, so that a ledger that fails halfway is not asked a second time.
+        self._refundable -= due
+        given = await settled(self._ledger.refund(self, due))
+        self.refunded += given
+        return given
+
+    async def _close(self, refund: bool) -> dict[str, Any]:
+        """Settle up and return the cost block. A failing ledger does not change the answer."""
+        block: dict[str, Any] = {"request_id": self.request_id}
+        try:
+            if refund:
+                await self.refund()
+            if self._ledger is not None and self.caller is not None:
+                balance = await settled(self._ledger.balance(self))
+                if balance is not None:
+                    block["balance"] = balance
+        except Exception as error:
+            _log("The ledger failed", error, self.request_id)
+        return {**block, "credits_charged": self.charged, "credits_refunded": self.refunded}
+
+
+def current_call() -> Call:
+    """The call that this tool, resource, prompt or hook is serving."""
+    try:
+        return CURRENT.get()
+    except LookupError:
+        raise RuntimeError("no call is being served; was install(server) run?") from None
+
+
+async def settled(value: T | Awaitable[T]) -> T:
+    return await value if inspect.isawaitable(value) else value
+
+
+def new_request_id() -> str:
+    return os.urandom(16).hex()
+
+
+def explain(error: BaseException, request_id: str) -> tuple[CatalogError, bool]:
+    """The error to send for an exception, and whether it was a crash, which is logged."""
+    refusal = as_refusal(error)
+    if refusal is not None:
+        try:
+            to_json(refusal.to_payload()).encode()
+            return refusal, False
+        except (TypeError, ValueError, RecursionError) as unsendable:
+            error = unsendable
+    _log("Crash", error, request_id)
+    return create(CatalogError.catalog.settings.fallback, retry_after=None), True
+
+
+def as_refusal(error: BaseException) -> CatalogError | None:
+    """An error that the catalog can stand behind, even if a task group has wrapped it."""
+    if isinstance(error, CatalogError):
+        return error if error.known else None
+    inner = [as_refusal(each) for each in getattr(error, "exceptions", None) or ()]
+    return inner[0] if inner and all(inner) else None
+
+
+def on_occasion(role: str, tool: str = "", arguments: Iterable[object] = ()) -> CatalogError | None:
+    """The catalog's error for something that an adapter noticed, if the catalog has one."""
+    catalog = CatalogError.catalog
+    code = catalog.settings.roles.get(role)
+    if code is None:
+        return None
+    case = catalog.by_code[code]._case
+    data = {"tool": tool[:128]} if "tool" in case.required + case.optional else {}
+    error = create(code, data=data, retry_after=None)
+    if names := list(dict.fromkeys(str(name)[:64] for name in arguments))[:10]:
+        error.message += f" Check: {', '.join(names)}."
+    return error
+
+
+def batch_refusal(request_id: str) -> dict[str, Any] | None:
+    """The JSON-RPC error for a batch, if the catalog has one."""
+    error = on_occasion("batch")
+    if error is None:
+        return None
+    body = error.to_jsonrpc()
+    body["data"].setdefault("request_id", request_id)
+    return body if error.jsonrpc is not None else {**body, "code": -32600}
+
+
+def _log(what: str, error: BaseException, request_id: str) -> None:
+    extra = {"request_id": request_id}
+    logger.error("%s in request %s", what, request_id, exc_info=error, extra=extra)

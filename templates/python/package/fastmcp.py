@@ -1,0 +1,57 @@
+"""The adapter for `fastmcp` 4.2 or later, below 5."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from fastmcp import FastMCP, exceptions
+from fastmcp.server.middleware import CallNext, Middleware, MiddlewareContext
+from pydantic import ValidationError
+
+from ._adapter import Adapter, argument_names, layer_apps, quiet_refusals
+from ._error import CatalogError
+from .asgi import RequestHook
+from .calls import Call, Hook, Ledger, current_call, on_occasion
+
+__all__ = ["Call", "Ledger", "current_call", "install"]
+
+_MISSING = (exceptions.NotFoundError, exceptions.DisabledError)
+
+
+def install(
+    server: FastMCP[Any],
+    *,
+    ledger: Ledger | None = None,
+    before: Hook | None = None,
+    before_request: RequestHook | None = None,
+) -> None:
+    """Send this server's errors as the catalog says, and a cost block with each tool result.
+
+    `before` runs ahead of each tool, and `before_request` ahead of each HTTP request. Either may
+    raise an error to refuse it.
+    """
+    deliberate = (exceptions.FastMCPError, *_MISSING)
+    adapter = Adapter(server._mcp_server, ledger, before, _diagnose, deliberate)
+    server.middleware.insert(0, _RunTool(adapter))
+    layer_apps(server, "http_app", before_request)
+    quiet_refusals("fastmcp.server.server")
+
+
+class _RunTool(Middleware):
+    def __init__(self, adapter: Adapter) -> None:
+        self.adapter = adapter
+
+    async def __call__(self, context: MiddlewareContext[Any], call_next: CallNext[Any, Any]) -> Any:
+        if context.method != "tools/call":
+            return await call_next(context)
+        return await self.adapter.run_tool(lambda: call_next(context))
+
+
+def _diagnose(error: Exception, tool: str) -> CatalogError | None:
+    if isinstance(error, _MISSING):
+        return on_occasion("no_such_tool", tool)
+    if isinstance(error, exceptions.ValidationError):
+        cause = error.__cause__
+        names = argument_names(cause) if isinstance(cause, ValidationError) else []
+        return on_occasion("bad_arguments", tool, names)
+    return None

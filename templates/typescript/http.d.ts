@@ -1,0 +1,23 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+
+export interface LayerOptions<Request> {
+  /** Runs ahead of each request, and may throw an error to refuse it. */
+  beforeRequest?: (request: Request) => void | Promise<void>;
+  /** Whether the handler serves MCP, where a JSON array is a batch to refuse. */
+  mcp?: boolean;
+  /** Told of each crash. The default writes to standard error. */
+  log?: (error: unknown, requestId: string) => void;
+}
+
+/** Wraps a Node HTTP handler: a request id on every response, and errors as RFC 9457 problems. */
+export function errorLayer<Request extends IncomingMessage, Response extends ServerResponse>(
+  handler: (request: Request, response: Response) => unknown,
+  options?: LayerOptions<Request>,
+): (request: Request, response: Response) => Promise<void>;
+
+/** Answers with the problem for anything thrown, for use in a framework's error handler. */
+export function sendProblem(
+  thrown: unknown,
+  response: ServerResponse,
+  log?: (error: unknown, requestId: string) => void,
+): void;

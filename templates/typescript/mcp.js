@@ -1,0 +1,201 @@
+// The adapter for the official MCP SDK. It imports nothing from the SDK, so it works with the copy
+// that your project has installed.
+
+import { createInterface } from "node:readline";
+
+import { Call, REQUEST_ID, batchRefusal, explain, logCrash, onOccasion } from "./runtime/calls.js";
+import { settings } from "./runtime/catalog.js";
+import { record } from "./runtime/replies.js";
+
+/** @import { InstallOptions } from "./mcp.js" */
+
+const METHODS = [
+  "tools/list",
+  "resources/list",
+  "resources/templates/list",
+  "resources/read",
+  "prompts/list",
+  "prompts/get",
+  "completion/complete",
+];
+/** Errors that the client's SDK acts on, such as a request for URL elicitation. */
+const CONTROL_FLOW = [-32042, -32020, -32021, -32022];
+const PAYLOAD = {
+  type: "object",
+  properties: { error: { type: "string" }, error_info: { type: "object" } },
+  required: ["error", "error_info"],
+};
+
+/**
+ * The SDK copies a request's context on the way to the handler, but keeps its abort signal.
+ * @type {WeakMap<object, Call>}
+ */
+const calls = new WeakMap();
+
+/** @param {any} ctx */
+export function currentCall(ctx) {
+  const call = calls.get(ctx?.mcpReq?.signal);
+  if (!call) throw new Error("no call is being served; pass the handler's ctx, after install()");
+  return call;
+}
+
+/**
+ * @param {any} server
+ * @param {InstallOptions} [options]
+ */
+export function install(server, { ledger, before, log = logCrash } = {}) {
+  if (!server.executeToolHandler || !server.server?.use) {
+    throw new TypeError("install() takes an McpServer of @modelcontextprotocol/server 2.6+");
+  }
+  if (Object.hasOwn(server, "executeToolHandler")) {
+    throw new Error("install() has already been run on this server");
+  }
+
+  // The SDK turns a tool's exception into text before middleware sees it, so note it here.
+  const execute = server.executeToolHandler.bind(server);
+  server.executeToolHandler = async (/** @type {any[]} */ ...args) => {
+    const call = currentCall(args[2]);
+    try {
+      const returned = await execute(...args);
+      call.outcome = { returned };
+      return returned;
+    } catch (thrown) {
+      call.outcome = { thrown };
+      throw thrown;
+    }
+  };
+
+  for (const method of ["tools/call", ...METHODS]) {
+    server.server.use(method, async (/** @type {any[]} */ ...[request, ctx, next]) => {
+      const params = method === "tools/call" ? record(request.params) : undefined;
+      const headers = ctx.http?.req?.headers;
+      const call = new Call(headers?.get(REQUEST_ID), params, headers, ledger, log);
+      calls.set(ctx.mcpReq.signal, call);
+      try {
+        if (!params) return widened(method, await next(request, ctx), server);
+        await before?.(call);
+        return await report(call, await runTool(server, call, () => next(request, ctx)), false);
+      } catch (thrown) {
+        if (ctx.mcpReq.signal.aborted && isAbort(thrown, ctx.mcpReq.signal)) throw thrown;
+        return fail(call, thrown);
+      }
+    });
+  }
+}
+
+/**
+ * Returns the SDK's result, or throws what the SDK has turned into text.
+ * @param {any} server
+ * @param {Call} call
+ * @param {() => Promise<any>} invoke
+ */
+async function runTool(server, call, invoke) {
+  const tools = server._registeredTools;
+  const tool = Object.hasOwn(tools, call.tool) ? tools[call.tool] : undefined;
+  /** @type {(error: unknown) => void} */
+  const refuseUnrun = (error) => {
+    if (!error) return;
+    call.skipped = true;
+    throw error;
+  };
+  if (!tool?.enabled && call.named) refuseUnrun(onOccasion("no_such_tool", call.tool));
+
+  const result = await invoke();
+  const { outcome } = call;
+  if (!result.isError) return result;
+  if (!outcome) {
+    const checked = await tool?.inputSchema?.["~standard"].validate(call.arguments);
+    // Only the top of each path: the rest can be a key from the caller's data.
+    const names = checked?.issues?.flatMap(
+      (/** @type {any} */ { path, keys }) => path?.[0]?.key ?? path?.[0] ?? keys ?? [],
+    );
+    if (names) refuseUnrun(onOccasion("bad_arguments", call.tool, names));
+  } else if ("thrown" in outcome) {
+    throw outcome.thrown;
+  } else if (!outcome.returned?.isError) {
+    throw new Error(`the SDK rejected the tool's result: ${result.content?.[0]?.text}`);
+  }
+  return result;
+}
+
+/**
+ * @param {Call} call
+ * @param {any} thrown
+ */
+async function fail(call, thrown) {
+  if (thrown?.name === "ProtocolError") {
+    if (CONTROL_FLOW.includes(thrown.code)) throw thrown;
+    // Not changed in place, since one error object may be thrown for many requests.
+    throw await protocolError(call, thrown, false);
+  }
+  const [error, crashed] = explain(thrown, call.requestId, call.log);
+  const refund = crashed || error.refund || call.skipped;
+  if (!call.tool || (["jsonrpc", "http"].includes(error.channel) && !crashed)) {
+    throw await protocolError(call, error.toJsonRpc(), refund);
+  }
+  const { resultType, ...result } = error.toToolResult(); // The SDK adds it where it is due.
+  const structured = result.isError ? {} : { structuredContent: error.toPayload() };
+  return report(call, { ...result, ...structured }, refund);
+}
+
+/**
+ * @param {Call} call
+ * @param {any} result
+ * @param {boolean} refund
+ */
+async function report(call, result, refund) {
+  if (result.resultType === "input_required" && !call.charged) return result;
+  // A result that was cached or proxied has another caller's balance.
+  const { balance, ...own } = record(result._meta?.[settings.meta_key]);
+  const block = { ...own, ...(await call.close(refund)) };
+  return { ...result, _meta: { ...result._meta, [settings.meta_key]: block } };
+}
+
+/**
+ * @param {Call} call
+ * @param {{ code: number, message: string, data?: unknown }} error
+ * @param {boolean} refund
+ */
+async function protocolError(call, { code, message, data }, refund) {
+  const cost = call.tool || call.charged ? await call.close(refund) : undefined;
+  const added = { request_id: call.requestId, ...(cost && { _meta: { [settings.meta_key]: cost } }) };
+  const own = data && record(data) !== data ? { data } : record(data);
+  return Object.assign(new Error(message), { code, data: { ...added, ...own } });
+}
+
+/**
+ * @param {any} thrown
+ * @param {AbortSignal} signal
+ */
+function isAbort(thrown, signal) {
+  return thrown === signal.reason || thrown?.name === "AbortError" || thrown?.name === "SdkError";
+}
+
+/**
+ * Lets a typed tool send a refusal with `isError: false`, which clients check against its schema.
+ * @param {string} method
+ * @param {any} result
+ * @param {any} server
+ */
+function widened(method, result, server) {
+  if (method !== "tools/list" || settings.refusal_is_error) return result;
+  const modern = server.server.getNegotiatedProtocolVersion() >= "2026-07-28";
+  const tools = result.tools.map((/** @type {any} */ tool) => {
+    if (!tool.outputSchema) return tool;
+    const { $schema, $id, $defs, definitions, ...own } = tool.outputSchema;
+    // Before 2026-07-28, the SDK sends anything but an object inside `result`.
+    const wrap = own.type !== "object" && !modern;
+    const success = wrap ? { type: "object", properties: { result: own }, required: ["result"] } : own;
+    const type = success.type === "object" ? "object" : undefined;
+    const root = Object.entries({ $schema, $id, $defs, definitions, type }).filter(([, v]) => v);
+    return { ...tool, outputSchema: { ...Object.fromEntries(root), anyOf: [success, PAYLOAD] } };
+  });
+  return { ...result, tools };
+}
+
+export function answerBatches() {
+  createInterface({ input: process.stdin }).on("line", (line) => {
+    const error = /^\s*\[/.test(line) && batchRefusal(crypto.randomUUID());
+    if (error) process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", error })}\n`);
+  });
+}

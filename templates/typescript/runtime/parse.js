@@ -1,0 +1,238 @@
+// Finds the error in a reply, whether or not its server was built from this catalog.
+
+import { lookup, settings } from "./catalog.js";
+import { clean, timestamp } from "./delay.js";
+import { CatalogError, render } from "./error.js";
+import { callBlock, decode, number, read, record, text } from "./replies.js";
+import { fallback, hasField, numbers, oldValues, reasonsOf, retired, specs } from "./tables.js";
+
+/** @import { Json, Reply } from "./replies.js" */
+/** @typedef {Json} Info What a reply says of its error, under the keys of `error_info`. */
+
+/**
+ * @param {unknown} reply
+ * @param {Date} [now]
+ */
+export function parse(reply, now) {
+  if (isCatalogError(reply)) return reply;
+  return read(reply, (unwrapped) => {
+    const info = find(unwrapped);
+    return info ? revive(info, unwrapped, now) : null;
+  });
+}
+
+/** @param {unknown} reply */
+export function raiseForError(reply) {
+  /** @param {CatalogError | null} error */
+  const raise = (error) => {
+    if (error) throw error;
+  };
+  const found = parse(reply);
+  return found instanceof Promise ? found.then(raise) : raise(found);
+}
+
+/**
+ * @param {unknown} reply
+ * @returns {reply is CatalogError}
+ */
+function isCatalogError(reply) {
+  try {
+    return reply instanceof CatalogError;
+  } catch {
+    return false; // A revoked Proxy.
+  }
+}
+
+/**
+ * @param {Reply} reply
+ * @returns {Info | undefined}
+ */
+function find({ body, status }) {
+  const error = record(body.error);
+  if (Number.isInteger(error.code) && ("jsonrpc" in body || status === undefined || status >= 400)) {
+    return fromJsonRpc(error);
+  }
+  if ("jsonrpc" in body && Object.keys(error).length) return { message: error.message };
+  if (status === undefined && isJsonRpcError(body)) return fromJsonRpc(body);
+  const info = fromInfo(body) ?? fromResult(body) ?? fromValue(body);
+  if (info) return info;
+  if (status === undefined && ("type" in body || "title" in body)) {
+    status = Number.isInteger(body.status) ? body.status : undefined;
+  }
+  if (status === undefined || status < 400) return undefined;
+  const [page, anchor] = (text(body.type) ?? "").split("#");
+  const code = page === settings.docs_url ? anchor : status === 429 ? lookup.throttle : undefined;
+  return { code, message: messageOf(body) ?? `HTTP ${status}`, http: status };
+}
+
+/**
+ * Many APIs answer a success with `{code: 0, message: "ok"}`, so the shape is not enough.
+ * @param {Json} body
+ */
+function isJsonRpcError(body) {
+  if (!Number.isInteger(body.code)) return false;
+  if (!Object.keys(body).every((key) => ["code", "message", "data"].includes(key))) return false;
+  return body.code < 0 || numbers.has(String(body.code)) || "error_info" in record(body.data);
+}
+
+/** @param {Json} result */
+function fromResult(result) {
+  const block = callBlock(result);
+  const blocks = Array.isArray(result.content) ? result.content : [];
+  /** @type {string} */
+  const first = blocks.find((item) => text(item?.text))?.text ?? "";
+  const isJson = first.trimStart().startsWith("{");
+  const failed = result.isError === true || Boolean(text(block.error_code));
+  const payload = isJson && (failed || first.includes('"error')) ? decode(first) : {};
+  const structured = record(result.structuredContent);
+  const info = fromInfo(block) ?? fromInfo(payload) ?? fromInfo(structured);
+  if (info) return info;
+  const old = fromValue(payload) ?? fromValue(structured);
+  if (!failed || (old && !("error_code" in block))) return old;
+  // The text of a JSON result is not a message: it can hold secrets.
+  return { code: block.error_code, message: isJson ? messageOf(payload) : first || undefined };
+}
+
+/**
+ * @param {Json} holder
+ * @returns {Info | undefined}
+ */
+function fromInfo(holder) {
+  const info = record(holder.error_info);
+  return text(info.code) ? { message: messageOf(holder), http: holder.status, ...info } : undefined;
+}
+
+/** @param {Json} payload */
+function fromValue(payload) {
+  const value = text(payload.error);
+  if (!value) return undefined;
+  const code =
+    specs.has(value) || retired.has(value)
+      ? value
+      : (oldValues.get(value) ?? lookup.old_patterns.find(([, p]) => hasPieces(value, p))?.[0]);
+  return code === undefined ? undefined : { code, message: payload.message };
+}
+
+/**
+ * @param {string} value
+ * @param {string[]} pieces
+ */
+function hasPieces(value, [head = "", ...pieces]) {
+  if (!value.startsWith(head)) return false;
+  let position = head.length;
+  for (const piece of pieces.slice(0, -1)) {
+    const found = value.indexOf(piece, position);
+    if (found < 0) return false;
+    position = found + piece.length;
+  }
+  return value.slice(position).endsWith(pieces.at(-1) ?? "");
+}
+
+/** @param {Json} error */
+function fromJsonRpc({ code, message, data: raw }) {
+  const isRecord = record(raw) === raw || raw == null || raw === "";
+  const { error_info, ...data } = isRecord ? record(raw) : /** @type {Json} */ ({ data: raw });
+  const bare = !text(error_info?.code);
+  /** @type {Info} */
+  const info = bare
+    ? { code: numbers.get(`${code} ${text(data.reason) ?? ""}`) ?? numbers.get(String(code)) }
+    : { ...error_info };
+  const spec = specOfCode(info.code);
+  const cases = spec ? [spec, ...reasonsOf(spec).values()] : [];
+  /**
+   * Removes one of the wire's own keys from the data, unless the code has such a field.
+   * @param {string} name
+   */
+  const take = (name) => {
+    if (!Object.hasOwn(data, name) || cases.some((each) => hasField(each, name))) return undefined;
+    const value = data[name];
+    delete data[name];
+    return value;
+  };
+  const reason = text(data.reason) && (bare || "reason" in info) ? take("reason") : undefined;
+  const delay = take(spec?.retry_field ?? settings.retry_field) ?? undefined;
+  take("_meta");
+  const request_id = take("request_id");
+  const fields = { ...record(info.data), ...data };
+  return { message, reason, retry_after_s: delay, ...info, request_id, jsonrpc: code, data: fields };
+}
+
+/** @param {Json} body */
+function messageOf({ detail, message, error, title }) {
+  return [detail, message, error, title].find(text);
+}
+
+/** @param {string | undefined} code */
+function specOfCode(code) {
+  return code ? specs.get(retired.get(code) ?? code) : undefined;
+}
+
+/**
+ * Builds the error with no checks, since a newer or older server may send other fields.
+ * @param {Info} info
+ * @param {Reply} reply
+ * @param {Date} [now]
+ */
+function revive(info, reply, now) {
+  const code = text(info.code) || undefined;
+  const reason = text(info.reason);
+  const data = { ...record(info.data) };
+  const known = specOfCode(code);
+  const ofReason = known && reason ? reasonsOf(known).get(reason) : undefined;
+  const spec = ofReason ?? known ?? fallback;
+  const ids = [callBlock(reply.body).request_id, info.request_id];
+  const state = {
+    message: text(info.message) ?? render(spec.message, data),
+    data,
+    reason,
+    after: askedDelay(info, reply, now),
+    requestId: ids.find(text) ?? reply.headers?.get("x-request-id") ?? undefined,
+  };
+  if (!known) {
+    const [jsonrpc, http] = [info.jsonrpc, info.http].map((n) => (Number.isInteger(n) ? n : undefined));
+    const unknown = { code, docs: text(info.docs), jsonrpc, http: http ?? reply.status };
+    return new CatalogError(spec, { ...state, after: state.after ?? null, unknown });
+  }
+  const understood = known.reasons || reason ? ofReason : true;
+  const never = understood && (spec.retry ?? "never") === "never";
+  return new CatalogError(spec, never ? { ...state, after: null } : state);
+}
+
+/**
+ * Seconds, null if the reply says not to retry, or undefined if it says nothing readable.
+ * @param {Info} info
+ * @param {Reply} reply
+ * @param {Date} [now]
+ */
+function askedDelay(info, { headers }, now) {
+  if (info.retryable === false || info.retry_after_s === null) return null;
+  const body = seconds(info.retry_after_s);
+  const header = headers && retryAfter(headers, now);
+  return header !== undefined && (body === undefined || header > Math.ceil(body)) ? header : body;
+}
+
+/** @param {unknown} value */
+function seconds(value) {
+  const isDigits = typeof value === "string" && /^(\d+(\.\d*)?|\.\d+)$/.test(value);
+  const found = isDigits ? Number(value) : number(value);
+  return found !== undefined && found >= 0 ? clean(found) : undefined;
+}
+
+/**
+ * @param {Pick<Headers, "get">} headers
+ * @param {Date} [now]
+ */
+function retryAfter(headers, now) {
+  const value = headers.get("retry-after")?.trim() ?? "";
+  if (!/^[a-z]/i.test(value)) return seconds(value);
+  const moment = httpDate(value);
+  // The server's own Date keeps a wrong clock on this side from shortening the wait.
+  const start = httpDate(headers.get("date") ?? "") || timestamp(now);
+  return Number.isNaN(moment) ? undefined : Math.max(0, Math.ceil(moment - start));
+}
+
+/** @param {string} value */
+function httpDate(value) {
+  if (!/\d\d:\d\d:\d\d/.test(value)) return NaN; // Date.parse would find a date in "soon 5".
+  return Date.parse(/ \d{4}$/.test(value) ? `${value} GMT` : value) / 1000;
+}
