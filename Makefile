@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: gen test lint site bench
+.PHONY: gen test lint site example bench
 
 gen: .venv/.installed
 	$(BIN)/gen
@@ -17,6 +17,9 @@ lint: .venv/.dev node_modules/.installed
 
 site: .venv/.dev
 	$(BIN)/gen site
+
+example: .venv/.dev
+	PYTHONPATH=generated/python $(BIN)/python examples/server.py
 
 bench: .venv/.dev node_modules/.installed
 	$(BIN)/python -m benchmarks

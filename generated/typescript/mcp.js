@@ -4,7 +4,7 @@
 
 import { createInterface } from "node:readline";
 
-import { Call, REQUEST_ID, batchRefusal, explain, logCrash, onOccasion } from "./runtime/calls.js";
+import { Call, batchRefusal, explain, logCrash, onOccasion } from "./runtime/calls.js";
 import { settings } from "./runtime/catalog.js";
 import { record } from "./runtime/replies.js";
 
@@ -69,8 +69,7 @@ export function install(server, { ledger, before, log = logCrash } = {}) {
   for (const method of ["tools/call", ...METHODS]) {
     server.server.use(method, async (/** @type {any[]} */ ...[request, ctx, next]) => {
       const params = method === "tools/call" ? record(request.params) : undefined;
-      const headers = ctx.http?.req?.headers;
-      const call = new Call(headers?.get(REQUEST_ID), params, headers, ledger, log);
+      const call = new Call(params, ctx, ledger, log);
       calls.set(ctx.mcpReq.signal, call);
       try {
         if (!params) return widened(method, await next(request, ctx), server);
@@ -95,9 +94,8 @@ async function runTool(server, call, invoke) {
   const tool = Object.hasOwn(tools, call.tool) ? tools[call.tool] : undefined;
   /** @type {(error: unknown) => void} */
   const refuseUnrun = (error) => {
-    if (!error) return;
     call.skipped = true;
-    throw error;
+    if (error) throw error;
   };
   if (!tool?.enabled && call.named) refuseUnrun(onOccasion("no_such_tool", call.tool));
 
@@ -130,7 +128,7 @@ async function fail(call, thrown) {
     throw await protocolError(call, thrown, false);
   }
   const [error, crashed] = explain(thrown, call.requestId, call.log);
-  const refund = crashed || error.refund || call.skipped;
+  const refund = crashed || error.refund;
   if (!call.tool || (["jsonrpc", "http"].includes(error.channel) && !crashed)) {
     throw await protocolError(call, error.toJsonRpc(), refund);
   }

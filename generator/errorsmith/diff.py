@@ -93,7 +93,7 @@ def compare(old: Catalog | None, new: Catalog) -> list[Change]:
 
 def _differs(id: str, subject: str, place: Place, noun: str, old: object, new: object) -> Changes:
     if old != new:
-        before, after = ("none" if x is None else shown(str(x)) for x in (old, new))
+        before, after = (shown(x) if isinstance(x, str) else str(x).lower() for x in (old, new))
         yield Change(
             id, subject, place, f"changed{noun and ' its '}{noun} from {before} to {after}"
         )

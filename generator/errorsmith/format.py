@@ -77,6 +77,7 @@ _SAFE = values.MAX_SAFE_INTEGER
 # An editor's YAML parser gives `404` or `NULL` a type, where the loader keeps the text.
 TEXT = Kind(values.text, {"type": ["string", "number", "boolean", "null"]})
 _TEXTS = Kind(values.texts, {"anyOf": [{"type": "array", "items": TEXT.schema}, TEXT.schema]})
+_MARKDOWN = Kind(lambda node: values.text(node).rstrip(), TEXT.schema)
 _MESSAGE = Kind(values.message, TEXT.schema)
 _BOOLEAN = Kind(values.boolean, {"enum": [True, False, "yes", "no", "on", "off"]})
 _DAY = Kind(values.day, {"type": ["string", "integer"]})
@@ -85,8 +86,8 @@ _NUMBER = _integer(-_SAFE, _SAFE, "use a whole number, such as 4001")
 WHOLE = _integer(-_SAFE, _SAFE, "use whole numbers")
 
 _ALLOW = (_TEXTS, "Ids of lint rules that are waived here.")
-_DESCRIPTION = (TEXT, "Markdown: when this happens.")
-_REMEDY = (TEXT, "Markdown: what to do about it.")
+_DESCRIPTION = (_MARKDOWN, "Markdown: when this happens.")
+_REMEDY = (_MARKDOWN, "Markdown: what to do about it.")
 _REFUND = (_BOOLEAN, "Whether credits charged for the call are given back.")
 _RETRY = (_section("retry"), "When a caller may try again.")
 _DATA = (_each("field"), "The fields that travel with the error, each with its type.")
@@ -123,7 +124,7 @@ FIELD = Section(
             Kind(values.text, {"enum": [name + mark for mark in ("", "?") for name in TYPES]}),
             "The JSON type. A trailing ? makes the field optional.",
         ),
-        "description": (TEXT, "Markdown: what the field holds."),
+        "description": (_MARKDOWN, "Markdown: what the field holds."),
         "optional": (_BOOLEAN, "Whether the field may be left out."),
         "nullable": (_BOOLEAN, "Whether the field may be null."),
         "secret": (_BOOLEAN, "A secret is sent, but stays out of messages and logs."),
@@ -179,7 +180,7 @@ CATEGORY = Section(
     "category",
     {
         "title": (TEXT, "Plain text: the heading on the page."),
-        "description": (TEXT, "Markdown that follows the heading."),
+        "description": (_MARKDOWN, "Markdown that follows the heading."),
         **INHERITED,
         "allow": _ALLOW,
     },
@@ -218,7 +219,7 @@ CATALOG = Section(
             "The service. The Python package is <name>_errors.",
         ),
         "title": (TEXT, "Plain text: the title of the page."),
-        "description": (TEXT, "Markdown that opens the page."),
+        "description": (_MARKDOWN, "Markdown that opens the page."),
         "docs_url": (
             _matching(
                 rf"(?=.{{1,500}}$){values.DOCS_URL}",

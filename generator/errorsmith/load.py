@@ -66,6 +66,8 @@ class _Loader(Reader):
             for key, node, place in self.named(entry.get("retired"), "code")
         }
         outputs = self.outputs(entry)
+        output_places = {f"outputs.{key}": place for key, place in outputs.places.items()}
+        output_extras = {"outputs": dict(outputs.extras)} if outputs.extras else {}
         return Catalog(
             name=name,
             package=names.package_name(name),
@@ -90,8 +92,8 @@ class _Loader(Reader):
             templates=entry.get("templates"),
             allow=entry.get("allow", ()),
             accept=MappingProxyType(self.accepted(entry.get("accept"))),
-            places=entry.places | {f"outputs.{key}": at for key, at in outputs.places.items()},
-            extras=entry.extras | ({"outputs": dict(outputs.extras)} if outputs.extras else {}),
+            places=MappingProxyType(entry.places | output_places),
+            extras=MappingProxyType(entry.extras | output_extras),
         )
 
     def nested(self, section: format.Section, parent: Entry) -> Entry:
@@ -140,7 +142,7 @@ class _Loader(Reader):
             problem = f"there is no category {shown(entry['category'])}"
             self.report("unknown-category", problem, entry.places["category"], hint)
             entry.setdefault("retry", _NEVER)
-        if "retry" not in entry and entry.places:
+        if "retry" not in entry and (isinstance(node, Map) or not node):
             hint = f"add `retry:` here or to its category; {values.RETRY_FORMS}"
             self.report("missing-key", f"{code} has no retry", place, hint)
 

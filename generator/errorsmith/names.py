@@ -4,6 +4,7 @@ import keyword
 import re
 import unicodedata
 from functools import cache
+from itertools import dropwhile
 
 _WORD = re.compile(r"[A-Za-z0-9]+")
 
@@ -26,7 +27,13 @@ def class_name(code: str) -> str:
 
 def category_class_name(category: str) -> str:
     """`Any` keeps a category apart from a code of the same name."""
-    return f"Any{pascal(category).removesuffix('Error')}Error"
+    return f"Any{pascal(category).removesuffix('Error') or 'Other'}Error"
+
+
+def service_name(text: str) -> str:
+    """A catalog's `name`, made from a title or a folder's name."""
+    words = dropwhile(lambda word: word[0].isdigit(), _WORD.findall(text.lower()))
+    return "_".join(words)[:60] or "service"
 
 
 def package_name(name: str) -> str:

@@ -51,7 +51,7 @@ class OwnTemplates:
         except Exception as error:  # A template is a program, and can fail in any way.
             self.findings.append(self._finding(error, file))
             return ""
-        if not text.strip():
+        if name.endswith(".jinja") and not text.strip():
             self.findings.append(Finding("template", "the template gave no output", file=file))
         return text
 

@@ -42,7 +42,7 @@ FILTERS: dict[str, Callable[..., str]] = {
     "plain": markdown.plain,
     "code": markdown.code,
     "markdown": markdown.markdown,
-    "anchor": docs.anchor,
+    "heading": markdown.heading,
     "pascal": names.pascal,
     "advice": lambda retry: advice.retry_advice(retry)[1],
 }
@@ -52,7 +52,13 @@ OPTIONS: dict[str, Any] = {
     "lstrip_blocks": True,
     "keep_trailing_newline": True,
 }
-_HEADERS = {".py": "# {}\n", ".js": "// {}\n", ".ts": "// {}\n", ".css": "/* {} */\n"}
+# A user's formatter must leave the outputs alone, or `gen --check` would see drift.
+_HEADERS = {
+    ".py": "# {}\n# ruff: noqa\n# fmt: off\n",
+    ".js": "// {}\n",
+    ".ts": "// {}\n",
+    ".css": "/* {} */\n",
+}
 
 Context = dict[str, Any]
 Renderer = Callable[[str, Context], str]

@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from .findings import Finding, Place
+from .findings import START, Finding, Place
 from .source import LINE_BREAK
 
 _WIDTH = 120
@@ -80,7 +80,7 @@ def _text(finding: Finding, file: str, lines: list[str]) -> str:
 
 
 def _excerpt(lines: list[str], place: Place, label: str) -> str:
-    if place.line >= len(lines) or not lines[place.line]:
+    if place is START or place.line >= len(lines) or not lines[place.line]:
         return ""
     start = max(0, place.column - _WIDTH + 40)
     line = lines[place.line][start : start + _WIDTH]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from .findings import CannotRun
 from .git import git
+from .names import service_name
 from .outputs import project_root
 from .project import Project
 from .render import built_in_renderer
@@ -31,7 +32,8 @@ def scaffold(project: Project) -> str:
             raise CannotRun(f"cannot write {path}: {error.strerror}") from None
         lines.append(f"wrote  {path}")
 
-    write(project.path, "catalog.yaml.jinja", name=_name(folder), docs_url=_docs_url(folder))
+    name = service_name(folder.resolve().name)
+    write(project.path, "catalog.yaml.jinja", name=name, docs_url=_docs_url(folder))
     catalog, root = project.model, project_root(folder)
     if catalog.docs_url == _EXAMPLE_URL:
         notes.append(f"Set docs_url in {project.path} to where you will publish the page.")
@@ -70,11 +72,6 @@ def scaffold(project: Project) -> str:
     start = "" if folder == Path() else f"  cd {shlex.quote(str(folder))}\n"
     steps = f"Next:\n{start}  gen         # write the outputs\n  gen site    # build the docs site"
     return "\n\n".join(filter(None, ["\n".join(lines), "\n".join(notes), steps]))
-
-
-def _name(folder: Path) -> str:
-    words = re.findall(r"[a-z0-9]+", folder.resolve().name.lower())
-    return re.sub(r"^[\d_]+", "", "_".join(words))[:60] or "service"
 
 
 def _docs_url(folder: Path) -> str:

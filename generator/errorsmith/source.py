@@ -18,6 +18,7 @@ MAX_SIZE = 16_000_000
 """In bytes for the file, and in characters for its text with every alias written out."""
 MAX_DEPTH = 64
 LINE_BREAK = re.compile("\r\n|[\n\r\x85\u2028\u2029]")
+_TOO_DEEP = Finding("too-deep", f"values are nested more than {MAX_DEPTH} deep")
 _QUOTE_HINT = "put text in 'single quotes' if it holds ': ' or starts with one of {[*&!%@`\"'"
 
 
@@ -145,8 +146,7 @@ class _Builder:
 
     def check_limits(self, event: Any) -> None:
         if self.depth > MAX_DEPTH:
-            message = f"values are nested more than {MAX_DEPTH} deep"
-            raise Refused(Finding("too-deep", message, event.start_mark))
+            raise Refused(_TOO_DEEP._replace(place=event.start_mark))
         if self.size > MAX_SIZE:
             message = f"with its aliases written out, the file is over {MAX_SIZE:,} characters"
             raise Refused(Finding("too-large", message, event.start_mark))
@@ -216,6 +216,8 @@ def _end_of(text: str) -> At:
 
 def _syntax_finding(error: yaml.MarkedYAMLError, text: str) -> Finding:
     place = error.problem_mark or START
+    if "nesting depth" in str(error.problem):  # libyaml looks ahead, and can notice first.
+        return _TOO_DEEP._replace(place=place)
     line = "".join(LINE_BREAK.split(text)[place.line : place.line + 1])
     if "\t" in line[: len(line) - len(line.lstrip())]:
         return Finding("syntax", "this line is indented with a tab", place, "indent with spaces")

@@ -49,7 +49,7 @@ class Invalid(Exception):
 
 def text(node: Node) -> str:
     if isinstance(node, str):
-        return node
+        return str(node)  # Not a Quoted: past this point, how it was typed must not matter.
     found = "a mapping" if isinstance(node, Map) else "a list"
     hint = "put text in 'single quotes' if it starts with { or [, or holds ': '"
     raise Invalid(f"must be a single value, not {found}", hint)
@@ -73,7 +73,7 @@ def names(node: Node) -> Map:
             raise Invalid("as a list holds only names", "drop the dashes to make it a mapping")
         if item in listed:
             raise Invalid(f"lists {shown(item)} twice")
-        listed[item], listed.places[item] = "", place
+        listed[text(item)], listed.places[item] = "", place
     return listed
 
 

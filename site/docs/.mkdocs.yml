@@ -4,7 +4,8 @@ site_name: "Acme errors"
 site_url: https://example.com/docs/
 use_directory_urls: true
 nav:
-  - "Acme errors": "errors.md"
+  - Error codes: "errors.md"
+not_in_nav: /index.md
 
 theme:
   name: material

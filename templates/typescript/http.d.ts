@@ -1,5 +1,3 @@
-import type { IncomingMessage, ServerResponse } from "node:http";
-
 export interface LayerOptions<Request> {
   /** Runs ahead of each request, and may throw an error to refuse it. */
   beforeRequest?: (request: Request) => void | Promise<void>;
@@ -10,7 +8,7 @@ export interface LayerOptions<Request> {
 }
 
 /** Wraps a Node HTTP handler: a request id on every response, and errors as RFC 9457 problems. */
-export function errorLayer<Request extends IncomingMessage, Response extends ServerResponse>(
+export function errorLayer<Request = any, Response = any>(
   handler: (request: Request, response: Response) => unknown,
   options?: LayerOptions<Request>,
 ): (request: Request, response: Response) => Promise<void>;
@@ -18,6 +16,6 @@ export function errorLayer<Request extends IncomingMessage, Response extends Ser
 /** Answers with the problem for anything thrown, for use in a framework's error handler. */
 export function sendProblem(
   thrown: unknown,
-  response: ServerResponse,
+  response: { writeHead: unknown },
   log?: (error: unknown, requestId: string) => void,
 ): void;

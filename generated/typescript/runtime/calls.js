@@ -28,24 +28,24 @@ export class Call {
    * @type {{ returned: any } | { thrown: unknown } | undefined}
    */
   outcome;
-  /** Whether the adapter refused the call itself, so that the tool never ran. */
+  /** Whether the tool was unknown or its arguments bad, so that it never ran. */
   skipped = false;
   #refundable = 0;
   #ledger;
 
   /**
-   * @param {string | null | undefined} requestId
    * @param {Record<string, unknown> | undefined} params Those of a tool call.
-   * @param {wire.Call["headers"] | undefined} headers
+   * @param {any} context
    * @param {wire.Ledger | undefined} ledger
    * @param {Log} log
    */
-  constructor(requestId, params, headers, ledger, log) {
-    this.requestId = requestId ?? crypto.randomUUID();
+  constructor(params, context, ledger, log) {
+    this.context = context;
+    this.headers = context.http?.req?.headers ?? NO_HEADERS;
+    this.requestId = this.headers.get(REQUEST_ID) ?? crypto.randomUUID();
     this.named = text(params?.name) !== undefined;
     this.tool = params ? text(params.name) || "?" : "";
     this.arguments = record(params?.arguments);
-    this.headers = headers ?? NO_HEADERS;
     this.log = log;
     this.#ledger = ledger;
   }
@@ -77,7 +77,7 @@ export class Call {
   async close(refund) {
     let balance;
     try {
-      if (refund) await this.refund();
+      if (refund || this.skipped) await this.refund();
       if (this.#ledger && this.caller != null) balance = await this.#ledger.balance(this);
     } catch (error) {
       this.log(error, this.requestId);

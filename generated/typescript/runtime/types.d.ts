@@ -143,6 +143,8 @@ export interface Call {
   readonly arguments: Record<string, unknown>;
   /** The HTTP headers; there are none over stdio. */
   readonly headers: { get(name: string): string | null };
+  /** The SDK's context of the request. */
+  readonly context: any;
   /** Who is calling, in your own terms. Set it in the `before` hook once the caller is known. */
   caller: any;
   readonly charged: number;

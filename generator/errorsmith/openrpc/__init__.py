@@ -35,7 +35,7 @@ def convert(text: str) -> tuple[str, list[str]]:
     title = record(document.root.get("info")).get("title")
     title = title if isinstance(title, str) and title.strip() else "Service"
     catalog = {
-        "name": re.sub(r"^[\d_]+", "", _slug(title)) or "service",
+        "name": names.service_name(title),
         "title": f"{title} errors",
         "docs_url": "https://example.com/docs/errors/",
         "protocol": "jsonrpc",

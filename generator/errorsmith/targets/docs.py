@@ -1,6 +1,5 @@
 """The errors page, what agents read beside it, and the settings that its site needs."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
@@ -11,7 +10,7 @@ from . import File, markdown, mirror, resolved
 from .advice import code_advice, retry_advice
 from .escape import json
 from .examples import Examples
-from .markdown import cell, plain
+from .markdown import cell, heading, plain
 
 _CHANNELS = {
     "result": "JSON result",
@@ -19,7 +18,6 @@ _CHANNELS = {
     "jsonrpc": "JSON-RPC error",
     "http": "HTTP problem",
 }
-_EDGE = re.compile(r"_(?:(?<![^\W_]_)|(?![^\W_]))")
 _repeated = cache(plain)
 
 
@@ -37,7 +35,7 @@ class Entry(NamedTuple):
     """A code or a reason on the page. Each value is Markdown, ready to be placed."""
 
     name: str
-    anchor: str
+    heading: str
     message: str
     retry: str
     facts: str
@@ -90,11 +88,6 @@ def view(catalog: Catalog) -> dict[str, Any]:
     }
 
 
-def anchor(name: str) -> str:
-    """An id for a heading's `{ #... }`, where underscores at a word's edge would be emphasis."""
-    return _EDGE.sub(r"\\_", name)
-
-
 def _is_mcp(catalog: Catalog) -> bool:
     return catalog.protocol.startswith("mcp")
 
@@ -111,20 +104,22 @@ def _channel(catalog: Catalog, code: Code) -> str:
 def _code(catalog: Catalog, code: Code, examples: Examples) -> Entry:
     short, advice = code_advice(code)
     channel = _channel(catalog, code)
-    facts = _facts(advice, code.refund and all(reason.refund for reason in code.reasons))
-    facts += f" · {_CHANNELS[channel]}"
+    details = [_CHANNELS[channel]]
     if code.jsonrpc is not None:
-        facts += f" `{code.jsonrpc}`" if channel == "jsonrpc" else f" · JSON-RPC `{code.jsonrpc}`"
+        details.append(f"Number `{code.jsonrpc}`")
     if code.http is not None:
-        facts += f" · Status `{code.http}`"
+        details.append(f"Status `{code.http}`")
+    facts = _facts(advice, code.refund and all(reason.refund for reason in code.reasons))
     if code.deprecated:
         since, successor = code.deprecated[:2]
-        facts += " · **Deprecated**" + (f" since {since}" if since else "")
+        facts += " **Deprecated**" + (f" since {since}" if since else "")
         if successor in catalog.codes or successor in catalog.retired:
             facts += f": use [`{successor}`](#{successor})"
+        facts += "."
+    facts += f" <small>{' · '.join(details)}</small>"
     return Entry(
         code.code,
-        anchor(code.code),
+        heading(f"`{code.code}`", 3, code.code),
         plain(code.message.text),
         short,
         facts,
@@ -140,12 +135,20 @@ def _reason(code: Code, reason: Reason) -> Entry:
     message = plain(reason.message.text) if reason.message is not code.message else ""
     facts, rows = _facts(advice, reason.refund), list(_rows(reason.fields, ""))
     return Entry(
-        reason.name, anchor(reason.anchor), message, short, facts, _body(reason), rows, [], ""
+        reason.name,
+        heading(f"Reason `{reason.name}`", 4, reason.anchor),
+        message,
+        short,
+        facts,
+        _body(reason),
+        rows,
+        [],
+        "",
     )
 
 
 def _facts(advice: str, refund: bool) -> str:
-    return f"**{_repeated(advice)}**" + (" · Credits are refunded" if refund else "")
+    return f"**{_repeated(advice)}**" + (" Credits are refunded." if refund else "")
 
 
 def _body(case: Code | Reason) -> str:
@@ -202,6 +205,9 @@ def _numbers(catalog: Catalog) -> Iterator[tuple[str, str, str, str]]:
     for code in catalog.codes.values():
         if code.jsonrpc is not None:
             remedy = cell(code.remedy) or _repeated(code_advice(code)[1])
+            if code.reasons:
+                links = (f"[`{reason.name}`](#{reason.anchor})" for reason in code.reasons)
+                remedy += f" Reasons: {', '.join(links)}."
             yield anchored(code.jsonrpc), code.code, plain(code.message.text), remedy
     for old in catalog.retired.values():
         if old.jsonrpc is not None:

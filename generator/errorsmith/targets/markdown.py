@@ -14,6 +14,8 @@ _SPECIAL = re.compile(
 )
 _is_simple = re.compile(r"[A-Za-z][A-Za-z0-9 ,.;:'\"()/?!%={}-]*[A-Za-z0-9.?!]").fullmatch
 
+_EMPHASIS = re.compile(r"_(?<![A-Za-z0-9]_).*_(?![A-Za-z0-9])|___")
+
 _LINK = r"\[[\w ,.'-]+\]\(https?://[\w./#?=%-]+\)"
 _WORDS = r"[^\x00-\x1f\x7f<>`\[\]{}\\|]"
 _LINE = rf"(?=[^\W\d_]|[`\[(\"']|\*\*?\w)(?:{_WORDS}|`{_WORDS}+`(?!`)|(?<!!){_LINK}(?!:))+"
@@ -36,6 +38,14 @@ def code(text: str) -> str:
     if text.isidentifier() or re.fullmatch(r"[\w.:/\[\]-]+", text):
         return f"`{text}`"
     return f"<code>{plain(text)}</code>"
+
+
+def heading(label: str, level: int, anchor: str) -> str:
+    """A heading with exactly this id. `label` is Markdown."""
+    if not _EMPHASIS.search(anchor):
+        return f"{'#' * level} {label} {{ #{anchor} }}"
+    # Inside { }, an id such as _x_ would be read as emphasis.
+    return f'<h{level} id="{anchor}">{_renderer().renderInline(label)}</h{level}>'
 
 
 def markdown(text: str) -> str:

@@ -94,6 +94,8 @@ def _constructors(code: Code) -> str:
         lines.append(_call("def __init__(", parameters, ") -> None: ...", 8))
     if len(signatures) > 1:
         lines.append("def __init__(self, **arguments: Any) -> None: ...")
+    if len(signatures) > 16:  # mypy reports that it has too many to compare; they cannot overlap.
+        lines[0] += "  # type: ignore[performance-limit, unused-ignore]"
     return "\n        ".join(lines)
 
 

@@ -29,33 +29,42 @@ def plan(catalog: Catalog, path: str) -> Iterator[File]:
 
 def view(catalog: Catalog) -> dict[str, Any]:
     routes: list[tuple[str, str]] = []
-    routes.insert(0, ("route", _route(sorted(catalog.codes), 0, routes)))
+    routes.insert(0, ("route", _route(sorted(catalog.codes), routes, 0)))
     definitions = {f"code:{name}": _code(code) for name, code in catalog.codes.items()}
     return {"codes": list(catalog.codes), "routes": routes, "definitions": definitions}
 
 
-def _route(codes: list[str], depth: int, routes: list[tuple[str, str]]) -> str:
+def _route(codes: list[str], routes: list[tuple[str, str]], depth: int, indent: int = 0) -> str:
     """The JSON that sends each of some sorted codes to its definition."""
     if len(codes) == 1:
         return f'{{"$ref": "#/$defs/code:{codes[0].replace("/", "~1")}"}}'
-    # Split on the first letter that differs, so that a new code moves few others.
     shared = len(commonprefix((codes[0], codes[-1])))
-    middle = len(codes) // 2
-    prefix = codes[middle][: shared + 1]
-    starts = bisect_left(codes, prefix), bisect_left(codes, prefix + "~")
-    split = starts[1] if starts[1] - middle < middle - starts[0] or not starts[0] else starts[0]
+    split = _split(codes, shared, balance=depth > 40)
     branches = []
     for part in codes[:split], codes[split:]:
         if 1 < len(part) <= _CHUNK < len(codes):
-            routes.append((f"route:{part[0]}", _route(part, 0, routes)))
+            routes.append((f"route:{part[0]}", _route(part, routes, depth + 1)))
             branches.append(f'{{"$ref": "#/$defs/route:{part[0].replace("/", "~1")}"}}')
         else:
-            branches.append(_route(part, depth + 1, routes))
-    pattern = f"^{prefix[:shared].replace('.', '[.]')}[{codes[split][shared]}-z]"
+            branches.append(_route(part, routes, depth + 1, indent + 1))
+    pattern = f"^{codes[0][:shared].replace('.', '[.]')}[{codes[split][shared]}-z]"
     test = f'"if": {{"properties": {{"code": {{"type": "string", "pattern": "{pattern}"}}}}}}'
-    line = "\n      " + " " * depth
-    start = "{" if depth else f'{{"type": "object",{line}'
+    line = "\n      " + " " * indent
+    start = "{" if indent else f'{{"type": "object",{line}'
     return f'{start}{test},{line}"else": {branches[0]},{line}"then": {branches[1]}}}'
+
+
+def _split(codes: list[str], at: int, balance: bool) -> int:
+    """Where to divide sorted codes, by their letter `at` the first position where they differ."""
+    if balance:
+        prefix = codes[len(codes) // 2][: at + 1]
+        edges = bisect_left(codes, prefix), bisect_left(codes, prefix + "~")
+        inner = (edge for edge in edges if 0 < edge < len(codes))
+        return min(inner, key=lambda edge: abs(2 * edge - len(codes)), default=1)
+    # The letters' highest differing bit does not depend on counts, so a new code moves no others.
+    low, high = ord(codes[0][at : at + 1] or "\0"), ord(codes[-1][at])
+    bit = (low ^ high).bit_length() - 1
+    return bisect_left(codes, codes[0][:at] + chr(high >> bit << bit))
 
 
 def _code(code: Code) -> Schema:

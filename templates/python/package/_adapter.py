@@ -4,6 +4,10 @@ Both SDKs turn a tool's exception into text before their middleware sees it. So 
 the tool through `Adapter.run_tool`, which carries the exception past them to `Adapter.__call__`.
 """
 
+# A project without this SDK must still pass its type check.
+# mypy: disable-error-code="import-not-found, misc"
+# pyright: reportMissingImports=false
+
 from __future__ import annotations
 
 import functools
@@ -23,10 +27,22 @@ from ._output_schema import widen
 from ._replies import record
 from ._stdio import answer_batches
 from .asgi import REQUEST_ID, ErrorLayer, RequestHook
-from .calls import CURRENT, Call, Hook, Ledger, as_refusal, explain, new_request_id, settled
+from .calls import (
+    CURRENT,
+    Call,
+    Hook,
+    Ledger,
+    as_refusal,
+    explain,
+    new_request_id,
+    on_occasion,
+    settled,
+)
 
 T = TypeVar("T")
-Diagnose = Callable[[Exception, str], CatalogError | None]
+Mistake = tuple[str, list[object]]
+"""The occasion of a caller's mistake, and the arguments at fault."""
+Diagnose = Callable[[Exception, str], Mistake | None]
 
 _CONTROL_FLOW = (-32042, -32020, -32021, -32022)
 """Errors that the client's SDK acts on, such as a request for URL elicitation."""
@@ -35,9 +51,9 @@ _CONTROL_FLOW = (-32042, -32020, -32021, -32022)
 class _Carrier(MCPError):
     """The SDKs let an MCPError through."""
 
-    def __init__(self, error: BaseException, tool_ran: bool = True) -> None:
+    def __init__(self, error: BaseException) -> None:
         super().__init__(-32603, "The tool did not succeed")
-        self.carried, self.tool_ran = error, tool_ran
+        self.carried = error
 
 
 class Adapter:
@@ -60,9 +76,10 @@ class Adapter:
 
     async def run_tool(self, invoke: Callable[[], Awaitable[T]]) -> T:
         call = CURRENT.get(None)
-        if call is None or call._running or not call.tool:
-            # The server's own code is calling a tool, and gets what that raises.
+        if call is None or not call.tool:
             return await invoke()
+        if call._running:
+            return await self._run_nested(invoke)
         call._running = True
         try:
             if self.before:
@@ -70,7 +87,10 @@ class Adapter:
             return await invoke()
         except Exception as error:
             if mistake := self.diagnose(error, call.tool):
-                raise _Carrier(mistake, tool_ran=False) from None
+                call._skipped = True
+                if refusal := on_occasion(mistake[0], call.tool, mistake[1]):
+                    raise _Carrier(refusal) from None
+                raise
             cause = self._cause(error)
             if cause is not None:
                 raise _Carrier(cause) from None
@@ -79,6 +99,15 @@ class Adapter:
             raise
         finally:
             call._running = False
+
+    async def _run_nested(self, invoke: Callable[[], Awaitable[T]]) -> T:
+        """One tool calls another. A mistake in that call is the server's, not the client's."""
+        try:
+            return await invoke()
+        except Exception as error:
+            if self.diagnose(error, ""):
+                raise RuntimeError("a tool made a wrong call to another tool") from error
+            raise
 
     async def __call__(self, ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> Any:
         if ctx.request_id is None:
@@ -94,12 +123,12 @@ class Adapter:
                 return {**listing, "tools": [widen(tool) for tool in listing["tools"]]}
             return result
         except _Carrier as carrier:
-            return await self._fail(ctx, call, carrier.carried, carrier.tool_ran)
+            return await self._fail(ctx, call, carrier.carried)
         except Exception as error:
             if isinstance(error, ValidationError) and _in_sdk(error, skip="pydantic"):
                 error = MCPError(-32602, "Invalid request parameters")
             if (cause := self._cause(error)) is not None:
-                return await self._fail(ctx, call, cause, tool_ran=True)
+                return await self._fail(ctx, call, cause)
             if isinstance(error, MCPError) and error.code not in _CONTROL_FLOW:
                 data = await self._error_data(call, error.data, refund=False)
                 raise MCPError(error.code, error.message, data) from error
@@ -108,12 +137,10 @@ class Adapter:
             CURRENT.reset(token)
 
     def _open(self, ctx: ServerRequestContext[Any, Any]) -> Call:
-        request = ctx.request
-        request_id = getattr(request, "scope", {}).get(REQUEST_ID) or new_request_id()
+        request_id = getattr(ctx.request, "scope", {}).get(REQUEST_ID) or new_request_id()
         params = record(ctx.params if ctx.method == "tools/call" else None)
         tool = str(params.get("name") or "?") if ctx.method == "tools/call" else ""
-        headers = getattr(request, "headers", None)
-        return Call(request_id, tool, record(params.get("arguments")), headers, self.ledger)
+        return Call(request_id, tool, record(params.get("arguments")), ctx, self.ledger)
 
     def _cause(self, error: Exception) -> BaseException | None:
         """What the server's code raised, under the SDK's wrappers. None leaves it to the SDK."""
@@ -123,10 +150,10 @@ class Adapter:
         return cause
 
     async def _fail(
-        self, ctx: ServerRequestContext[Any, Any], call: Call, cause: BaseException, tool_ran: bool
+        self, ctx: ServerRequestContext[Any, Any], call: Call, cause: BaseException
     ) -> dict[str, Any]:
         error, crashed = explain(cause, call.request_id)
-        refund = crashed or error.refund or not tool_ran
+        refund = crashed or error.refund
         if not call.tool or (error.channel in ("jsonrpc", "http") and not crashed):
             body = _plain(error.to_jsonrpc())
             data = await self._error_data(call, body["data"], refund)
@@ -216,6 +243,8 @@ def _in_sdk(error: BaseException, skip: str = "") -> bool:
 
 
 async def _close(call: Call, refund: bool) -> dict[str, Any]:
+    refund = refund or call._skipped
+    block: dict[str, Any] = {}
     with anyio.CancelScope(shield=refund):  # A client that hangs up is still owed its refund.
         block = await call._close(refund)
     return block
@@ -223,7 +252,7 @@ async def _close(call: Call, refund: bool) -> dict[str, Any]:
 
 def _as_dict(result: HandlerResult) -> dict[str, Any]:
     if isinstance(result, BaseModel):
-        return result.model_dump(by_alias=True, mode="json", exclude_none=True)
+        return dict(result.model_dump(by_alias=True, mode="json", exclude_none=True))
     return result or {}
 
 

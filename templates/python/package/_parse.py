@@ -24,8 +24,8 @@ def parse(reply: object, now: datetime | None = None) -> CatalogError | None:
     if isinstance(reply, CatalogError):
         return reply
     try:
-        if isinstance(reply, BaseException) and hasattr(reply, "exceptions"):
-            return next(filter(None, (parse(inner, now) for inner in reply.exceptions)), None)
+        if isinstance(reply, BaseException) and (group := getattr(reply, "exceptions", None)):
+            return next(filter(None, (parse(inner, now) for inner in group)), None)
         unwrapped = unwrap(reply)
         info = _find(unwrapped)
         return None if info is None else _revive(info, unwrapped, now)
@@ -127,7 +127,7 @@ def _has_pieces(value: str, pieces: tuple[str, ...]) -> bool:
 def _from_jsonrpc(error: Mapping[str, Any]) -> Info:
     catalog, raw = CatalogError.catalog, error.get("data")
     data = dict(raw) if isinstance(raw, Mapping) else {} if raw in (None, "") else {"data": raw}
-    info = dict(record(data.pop("error_info", None)))
+    info: Info = dict(record(data.pop("error_info", None)))
     bare = not text(info.get("code"))
     if bare:
         numbers = catalog.lookup.numbers
@@ -183,7 +183,8 @@ def _revive(info: Info, reply: Reply, now: datetime | None) -> CatalogError:
         error.known, error.category, error._legacy = False, None, None
         error.code, error._docs = code or cls.code, text(info.get("docs"))
         error.jsonrpc = info["jsonrpc"] if type(info.get("jsonrpc")) is int else None
-        error.http = info["http"] if type(info.get("http")) is int else reply.status
+        status = info["http"] if type(info.get("http")) is int else reply.status
+        error.http = status if status and status >= 400 else None
         error._after = None if delay is NOT_GIVEN else delay
     elif delay is not NOT_GIVEN:
         understood = reason in cls._reasons if cls._reasons or reason else True

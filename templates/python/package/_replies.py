@@ -56,7 +56,7 @@ def call_block(body: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def unwrap(reply: Any) -> Reply:
-    """Reduce a reply to JSON. A JSON-RPC response that succeeded is reduced to its result."""
+    """Reduce a reply to JSON. A JSON-RPC response that succeeded gives its result and 200."""
     if isinstance(reply, BaseException):
         return _from_exception(reply)
     status = headers = None
@@ -77,7 +77,7 @@ def unwrap(reply: Any) -> Reply:
         reply = reply.model_dump(by_alias=True)
     body = record(reply)
     if "jsonrpc" in body and "result" in body and body.get("error") is None:
-        body = record(body["result"])
+        body, status = record(body["result"]), status or 200
     return Reply(body, status, headers)
 
 

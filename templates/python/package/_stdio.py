@@ -1,5 +1,9 @@
 """Answers a batch over stdio, where the SDK would leave the client waiting for ever."""
 
+# A project without this SDK must still pass its type check.
+# mypy: disable-error-code="import-not-found, unused-ignore"
+# pyright: reportMissingImports=false
+
 from __future__ import annotations
 
 from typing import Any
@@ -16,7 +20,8 @@ def answer_batches(server: Server[Any]) -> None:
     run = server.run
 
     async def run_watched(read_stream: Any, write_stream: Any, *args: Any, **kwargs: Any) -> None:
-        await run(_Watched(read_stream, write_stream), write_stream, *args, **kwargs)
+        watched: Any = _Watched(read_stream, write_stream)
+        await run(watched, write_stream, *args, **kwargs)
 
     server.run = run_watched  # type: ignore[method-assign]
 

@@ -7,7 +7,7 @@ import logging
 import os
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextvars import ContextVar
-from typing import Any, Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar, cast
 
 from ._error import CatalogError, create, to_json
 
@@ -47,20 +47,24 @@ class Call:
     def __init__(
         self,
         request_id: str,
-        tool: str = "",
-        arguments: Mapping[str, Any] | None = None,
-        headers: Mapping[str, str] | None = None,
-        ledger: Ledger | None = None,
+        tool: str,
+        arguments: Mapping[str, Any],
+        context: Any,
+        ledger: Ledger | None,
     ) -> None:
         self.request_id = request_id
         self.tool = tool
-        self.arguments = arguments or {}
+        self.arguments = arguments
         """As the client sent them, before any validation."""
-        self.headers = headers or {}
+        self.context = context
+        """The SDK's context of the request. Over HTTP, `context.request` is Starlette's."""
+        self.headers: Mapping[str, str] = getattr(context.request, "headers", {})
         """The HTTP headers; there are none over stdio."""
         self._ledger = ledger
         self._refundable = 0
         self._running = False
+        self._skipped = False
+        """Whether the tool was unknown or its arguments bad, so that it never ran."""
 
     async def charge(self, credits: int) -> int:
         """Charge through the ledger, and return what it took."""
@@ -108,7 +112,8 @@ def current_call() -> Call:
 
 
 async def settled(value: T | Awaitable[T]) -> T:
-    return await value if inspect.isawaitable(value) else value
+    result: Any = await value if inspect.isawaitable(value) else value
+    return cast(T, result)
 
 
 def new_request_id() -> str:

@@ -1,5 +1,9 @@
 """The adapter for `fastmcp` 4.2 or later, below 5."""
 
+# A project without this SDK must still pass its type check.
+# mypy: disable-error-code="import-not-found, misc"
+# pyright: reportMissingImports=false
+
 from __future__ import annotations
 
 from typing import Any
@@ -8,10 +12,9 @@ from fastmcp import FastMCP, exceptions
 from fastmcp.server.middleware import CallNext, Middleware, MiddlewareContext
 from pydantic import ValidationError
 
-from ._adapter import Adapter, argument_names, layer_apps, quiet_refusals
-from ._error import CatalogError
+from ._adapter import Adapter, Mistake, argument_names, layer_apps, quiet_refusals
 from .asgi import RequestHook
-from .calls import Call, Hook, Ledger, current_call, on_occasion
+from .calls import Call, Hook, Ledger, current_call
 
 __all__ = ["Call", "Ledger", "current_call", "install"]
 
@@ -47,11 +50,11 @@ class _RunTool(Middleware):
         return await self.adapter.run_tool(lambda: call_next(context))
 
 
-def _diagnose(error: Exception, tool: str) -> CatalogError | None:
+def _diagnose(error: Exception, tool: str) -> Mistake | None:
     if isinstance(error, _MISSING):
-        return on_occasion("no_such_tool", tool)
+        return "no_such_tool", []
     if isinstance(error, exceptions.ValidationError):
         cause = error.__cause__
         names = argument_names(cause) if isinstance(cause, ValidationError) else []
-        return on_occasion("bad_arguments", tool, names)
+        return "bad_arguments", names
     return None

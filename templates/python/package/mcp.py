@@ -1,5 +1,9 @@
 """The adapter for the official MCP SDK: `mcp` 2.4 or later, below 3."""
 
+# A project without this SDK must still pass its type check.
+# mypy: disable-error-code="import-not-found, unused-ignore"
+# pyright: reportMissingImports=false
+
 from __future__ import annotations
 
 from typing import Any
@@ -8,10 +12,9 @@ from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ResourceError, ToolError
 from pydantic import ValidationError
 
-from ._adapter import Adapter, argument_names, layer_apps, quiet_refusals
-from ._error import CatalogError
+from ._adapter import Adapter, Mistake, argument_names, layer_apps, quiet_refusals
 from .asgi import RequestHook
-from .calls import Call, Hook, Ledger, current_call, on_occasion
+from .calls import Call, Hook, Ledger, current_call
 
 __all__ = ["Call", "Ledger", "current_call", "install"]
 
@@ -40,10 +43,10 @@ def install(
     quiet_refusals("mcp.server.mcpserver._resources")
 
 
-def _diagnose(error: Exception, tool: str) -> CatalogError | None:
+def _diagnose(error: Exception, tool: str) -> Mistake | None:
     # What a tool raises is wrapped once more, or in a subclass, so it never looks like these.
     if type(error) is not ToolError:
         return None
     if isinstance(error.__cause__, ValidationError):
-        return on_occasion("bad_arguments", tool, argument_names(error.__cause__))
-    return on_occasion("no_such_tool", tool) if str(error) == f"Unknown tool: {tool}" else None
+        return "bad_arguments", argument_names(error.__cause__)
+    return ("no_such_tool", []) if str(error).startswith(f"Unknown tool: {tool}") else None

@@ -189,8 +189,9 @@ function revive(info, reply, now) {
     requestId: ids.find(text) ?? reply.headers?.get("x-request-id") ?? undefined,
   };
   if (!known) {
-    const [jsonrpc, http] = [info.jsonrpc, info.http].map((n) => (Number.isInteger(n) ? n : undefined));
-    const unknown = { code, docs: text(info.docs), jsonrpc, http: http ?? reply.status };
+    const jsonrpc = Number.isInteger(info.jsonrpc) ? info.jsonrpc : undefined;
+    const status = Number.isInteger(info.http) ? info.http : reply.status;
+    const unknown = { code, docs: text(info.docs), jsonrpc, http: status >= 400 ? status : undefined };
     return new CatalogError(spec, { ...state, after: state.after ?? null, unknown });
   }
   const understood = known.reasons || reason ? ofReason : true;

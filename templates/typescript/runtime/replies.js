@@ -52,9 +52,10 @@ export function readCost(reply) {
  */
 export function read(reply, use) {
   /** @param {Reply} found */
-  const useResult = ({ body, ...rest }) => {
+  const useResult = ({ body, status, headers }) => {
     const succeeded = "jsonrpc" in body && "result" in body && body.error == null;
-    return use({ body: succeeded ? record(body.result) : body, ...rest });
+    if (!succeeded) return use({ body, status, headers });
+    return use({ body: record(body.result), status: status ?? 200, headers });
   };
   try {
     if (typeof reply?.clone === "function" && typeof reply.status === "number") {

@@ -1,0 +1,1 @@
+"""Times errorsmith beside its peers. Run `make bench`."""

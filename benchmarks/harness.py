@@ -1,0 +1,89 @@
+"""Installs what is compared, and times whole processes."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from . import content
+
+ROOT = Path(__file__).parent.parent
+WORK = ROOT / ".tools" / "bench"
+BIN = WORK / "venv" / "bin"
+# Every installed program has its bytecode cached, so the timed ones must too.
+ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
+
+Command = Sequence[str | Path]
+
+
+class Timing(NamedTuple):
+    seconds: float
+    megabytes: float
+
+
+def install() -> None:
+    """errorsmith is installed as users get it, not in editable mode, beside its peers."""
+    if not (WORK / "node_modules").exists():
+        run([sys.executable, "-m", "venv", WORK / "venv"], ROOT)
+        run([BIN / "pip", "install", f"{ROOT}[site,zensical]", "datamodel-code-generator==0.118.*"])
+        run(["npm", "install", "--prefix", WORK, "json-schema-to-typescript@16"])
+    shutil.rmtree(ROOT / "build", ignore_errors=True)
+    run([BIN / "pip", "install", "--no-deps", "--force-reinstall", ROOT])
+
+
+def run(command: Command, folder: Path = WORK) -> str:
+    done = subprocess.run(command, cwd=folder, env=ENVIRONMENT, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{command} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+@cache
+def project(size: int) -> Path:
+    """A folder with a catalog of this size, its outputs, and the same content for other tools."""
+    folder, source = WORK / str(size), content.catalog(size)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    (folder / "catalog.yaml").write_text(content.as_yaml(source))
+    (folder / "peer.json").write_text(content.as_schema(source))
+    (folder / "openrpc.json").write_text(content.as_openrpc(source))
+    (folder / "mistakes.yaml").write_text(content.as_yaml(content.with_mistakes(source)))
+    (folder / "old.yaml").write_text(content.as_yaml(source).replace(" is ", " was "))
+    run([BIN / "gen"], folder)
+    return folder
+
+
+def once(command: Command, folder: Path, status: int = 0) -> Timing:
+    # A child starts with its parent's peak memory, so a small process has to start it.
+    launcher = (
+        "import os, subprocess as s, sys, time; start = time.perf_counter();"
+        "child = s.Popen(sys.argv[1:], stdout=s.DEVNULL, stderr=s.DEVNULL);"
+        "_, status, usage = os.wait4(child.pid, 0);"
+        "print(time.perf_counter() - start, usage.ru_maxrss, os.waitstatus_to_exitcode(status))"
+    )
+    seconds, peak, code = run([sys.executable, "-c", launcher, *command], folder).split()
+    if int(code) != status:
+        raise SystemExit(f"{command} exited with {code}")
+    return Timing(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10))
+
+
+def medians(rounds: int, *contenders: Callable[[], float]) -> list[float]:
+    """The contenders take turns, so that a change in the machine's load touches them all."""
+    samples = [[contender() for contender in contenders] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*samples, strict=True)]
+
+
+def per_call(function: Callable[[], object], calls: int) -> Callable[[], float]:
+    def microseconds() -> float:
+        start = time.perf_counter()
+        for _ in range(calls):
+            function()
+        return (time.perf_counter() - start) / calls * 1e6
+
+    return microseconds

@@ -1,0 +1,3 @@
+# Markdown emphasis is an alias to YAML.
+name: bad
+description: *Read* this.

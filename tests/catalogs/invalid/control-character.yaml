@@ -1,0 +1,3 @@
+# A control character.
+name: bad
+title: é[1m

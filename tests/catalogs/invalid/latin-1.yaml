@@ -1,0 +1,3 @@
+# Saved as Latin-1.
+name: bad
+title: Größe

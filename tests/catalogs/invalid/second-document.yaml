@@ -1,0 +1,4 @@
+# Two documents.
+name: bad
+---
+name: worse

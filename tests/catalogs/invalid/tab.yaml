@@ -1,0 +1,4 @@
+# A tab.
+name: bad
+codes:
+	busy: {}

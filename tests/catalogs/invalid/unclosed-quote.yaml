@@ -1,0 +1,4 @@
+# A quote that is never closed.
+name: bad
+title: "Acme
+codes: {}

@@ -1,0 +1,99 @@
+# What `parse` makes of each reply. `expect` is null for a success; otherwise it lists what to check.
+# `waits` is retry_delay after tries 1 and 2. `now` is 2027-01-10T12:00:00Z. A reply with a `status`
+# is the body of an HTTP response.
+
+root:
+  # Successes, however much they look like errors.
+  - {reply: {content: [{type: text, text: fine}]}, expect: null}
+  - {reply: {content: [{type: text, text: not_found}]}, expect: null}
+  - {reply: {content: [{type: text, text: '{"error": "a word in my data"}'}]}, expect: null}
+  - {reply: {content: [{type: text, text: '{"error": null, "error_info": null}'}]}, expect: null}
+  - {reply: {content: [{type: text, text: '{"code": -32602, "message": "logged"}'}]}, expect: null}
+  - {reply: {content: [], structuredContent: {error: {code: -32602, message: logged}}}, expect: null}
+  - {reply: {content: [], _meta: {com.example/call: {request_id: r, credits_charged: 1}}}, expect: null}
+  - {reply: {jsonrpc: "2.0", id: 1, result: {}, error: null}, expect: null}
+  - {reply: {jsonrpc: "2.0", id: 1, result: 5}, expect: null}
+  - {reply: {jsonrpc: "2.0", id: 1, result: {code: -1, message: a stored record}}, expect: null}
+  - {reply: {jsonrpc: "2.0", id: 1, result: {title: A monitor, status: 503}}, expect: null}
+  - {reply: {code: 0, message: ok, data: {}}, expect: null}
+  - {reply: {code: 200, message: ok}, expect: null}
+  - {reply: {error: constructor}, expect: null}
+  - {reply: {error: 0.02}, expect: null}
+  - {reply: {title: Monitor, status: 503}, status: 200, expect: null}
+  - {reply: {}, status: 202, headers: {Retry-After: "5"}, expect: null}
+
+  # Nonsense.
+  - {reply: null, expect: null}
+  - {reply: [1], expect: null}
+  - {reply: "{", expect: null}
+  - {reply: {error_info: {code: 5}, content: 5, _meta: 5}, expect: null}
+  - {reply: {isError: true, content: [null, 5]}, expect: {code: internal_error, known: false, waits: [null, null]}}
+  - reply: {error_info: {code: registry_busy, message: 5, reason: 5, data: 5, retry_after_s: []}}
+    expect: {code: registry_busy, reason: null, data: {}, delay: 5}
+
+  # Servers that errorsmith did not build.
+  - reply: {jsonrpc: "2.0", id: 1, error: {code: -32002, message: Spent, data: {reason: daily_free_tier_exhausted, retry_after_seconds: 40}}}
+    expect: {code: upstream_refused, reason: daily_free_tier_exhausted, message: Spent, data: {}, waits: [40, 40]}
+  - reply: {code: -32029, message: Slow, data: {retryAfter: 7}}
+    expect: {code: address_rate_limited, known: true, delay: 7}
+  - reply: {code: -32004, message: Wait, data: {reason: key_propagating, lexlint_trial: {api_key: k}}}
+    expect: {delay: 10, data: {lexlint_trial: {api_key: k}}}
+  - {reply: {code: -32004, message: Cap, data: {reason: cap_reached}}, expect: {delay: null}}
+  - {reply: {code: -32601, message: Nope, data: tools/x}, expect: {code: method_not_found, data: {data: tools/x}}}
+  - reply: {content: [{type: text, text: Slow down}], _meta: {com.example/call: {error_code: too_many_requests, request_id: r}}}
+    expect: {code: too_many_requests, message: Slow down, delay: 60, request_id: r}
+  - {reply: {content: [{type: text, text: '{"error": "not found"}'}]}, expect: {code: not_found, message: Nothing has that id.}}
+  - {reply: {error: unknown tool frob}, expect: {code: unknown_tool}}
+  - {reply: {jsonrpc: "2.0", id: 1, result: {error: lost}}, expect: {code: lost}}
+  - {reply: '{"error": "revoked", "message": "Bye"}', expect: {code: revoked, message: Bye}}
+  - {reply: {content: [{type: text, text: Bad n}], isError: true}, expect: {known: false, message: Bad n, delay: null}}
+  - reply: {content: [{type: text, text: '{"token": "secret"}'}], isError: true}
+    expect: {known: false, message: Something went wrong on our side.}
+  - {reply: {type: "https://example.com/docs/errors#revoked", status: 403}, expect: {code: revoked}}
+  - {reply: {type: "about:blank", status: 404, detail: Gone}, status: 404, expect: {known: false, message: Gone, http: 404}}
+
+  # Retry-After.
+  - {reply: null, status: 429, headers: {Retry-After: "30"}, expect: {code: edge_rate_limited, waits: [30, 30]}}
+  - {reply: null, status: 429, expect: {code: edge_rate_limited, delay: 2}}
+  - {reply: null, status: 503, expect: {known: false, delay: null, http: 503}}
+  - {reply: null, status: 503, headers: {Retry-After: "1.5"}, expect: {delay: 1.5}}
+  - {reply: null, status: 503, headers: {Retry-After: "-1"}, expect: {delay: null}}
+  - {reply: null, status: 503, headers: {Retry-After: soon 5}, expect: {delay: null}}
+  - {reply: null, status: 503, headers: {Retry-After: "9999999999"}, expect: {delay: 9999999999, waits: [null, null]}}
+  - {reply: null, status: 503, headers: {Retry-After: "Sun, 10 Jan 2027 12:02:00 GMT"}, expect: {delay: 120}}
+  - {reply: null, status: 503, headers: {Retry-After: "Sun Jan 10 12:02:00 2027"}, expect: {delay: 120}}
+  - {reply: null, status: 503, headers: {Retry-After: "Sun, 10 Jan 2027 11:00:00 GMT"}, expect: {delay: 0}}
+  - reply: null
+    status: 503
+    headers: {Retry-After: "Sun, 10 Jan 2027 11:01:00 GMT", Date: "Sun, 10 Jan 2027 11:00:00 GMT"}
+    expect: {delay: 60}
+  - {reply: {error_info: {code: registry_busy, retry_after_s: 5}}, status: 503, headers: {Retry-After: "60"}, expect: {delay: 60}}
+  - {reply: {error_info: {code: revoked}}, status: 429, headers: {Retry-After: "60"}, expect: {waits: [null, null]}}
+
+  # Newer servers.
+  - reply: {error_info: {code: brand_new, message: New, retry_after_s: 7, reason: why, data: {a: 1}, docs: "https://x/#y"}}
+    expect: {code: brand_new, name: InternalError, known: false, reason: why, data: {a: 1}, docs: "https://x/#y", waits: [7, null]}
+  - {reply: {error_info: {code: brand_new, retry_after_s: null}}, expect: {delay: null, waits: [null, null]}}
+  - {reply: {error_info: {code: __proto__}}, expect: {code: __proto__, known: false}}
+  - reply: {error_info: {code: upstream_refused, reason: new, retry_after_s: 3, data: {extra: 1}}}
+    expect: {known: true, reason: new, data: {extra: 1}, waits: [3, 3]}
+  - {reply: {error: {code: 77, message: Hm, data: {retry_after_seconds: 4}}}, expect: {known: false, number: 77, delay: 4}}
+  - {reply: {code: -32602, message: Renumbered, data: {error_info: {code: record_mismatch}}}, expect: {code: record_mismatch}}
+
+  # Delays.
+  - {reply: {error_info: {code: not_found, retryable: true, retry_after_s: 1}}, expect: {waits: [null, null]}}
+  - {reply: {error_info: {code: registry_busy, retry_after_s: null}}, expect: {waits: [null, null]}}
+  - {reply: {error_info: {code: registry_busy, retry_after_s: -1}}, expect: {waits: [5, 5]}}
+  - {reply: {error_info: {code: registry_busy, retry_after_s: "12"}}, expect: {waits: [12, 12]}}
+  - {reply: '{"error_info": {"code": "registry_busy", "retry_after_s": 1e999}}', expect: {waits: [null, null]}}
+  - {reply: {error_info: {code: daily_limit, retry_after_s: 21600}}, expect: {delay: 21600, waits: [null, null]}}
+  - {reply: {error_info: {code: internal_error, retry_after_s: 5}}, expect: {waits: [5, null]}}
+
+full:
+  - {reply: {code: 4002, message: m}, expect: {code: upstream_refused}}
+  - {reply: {code: 4002, message: m, data: {reason: later}}, expect: {code: shared}}
+  - {reply: {code: 4002, message: m, data: {reason: other}}, expect: {code: upstream_refused, reason: other}}
+  - {reply: {code: 4001, message: m}, expect: {code: not_found, known: true}}
+  - {reply: {error_info: {code: missing}}, expect: {code: not_found, known: true}}
+  - {reply: {error_info: {code: forgotten}}, expect: {code: forgotten, known: false}}
+  - {reply: null, status: 429, headers: {Retry-After: "9"}, expect: {known: false, waits: [9, null]}}

@@ -1,0 +1,34 @@
+import os
+from functools import cache
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from support import Built, catalog_text
+
+os.environ["FASTMCP_CHECK_FOR_UPDATES"] = "off"
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def build(tmp_path_factory):
+    """Generates a catalog's outputs, once for each text."""
+    return cache(lambda text: Built(tmp_path_factory.mktemp("built"), text))
+
+
+@pytest.fixture(scope="session")
+def root(build):
+    return build(catalog_text("root"))
+
+
+@pytest.fixture(scope="session")
+def full(build):
+    """A catalog that uses every key of the format."""
+    return build(catalog_text("full"))

@@ -1,0 +1,162 @@
+"""server.py SDK [PORT]: the same tools on either Python SDK, over HTTP or else stdio."""
+
+import logging
+import sys
+
+import anyio
+from mcp.shared.exceptions import MCPError, UrlElicitationRequiredError
+from mcp.types import ElicitRequestURLParams
+from pydantic import BaseModel
+
+import acme_errors as errors
+
+sdk, *port = sys.argv[1:]
+if sdk == "mcp":
+    from mcp.server.mcpserver import MCPServer as Server
+    from mcp.server.mcpserver.exceptions import ToolError
+
+    from acme_errors.mcp import current_call, install
+else:
+    from fastmcp import FastMCP as Server
+    from fastmcp.exceptions import ToolError
+
+    from acme_errors.fastmcp import current_call, install
+
+logging.basicConfig(level=logging.WARNING)
+balances = {}
+
+
+class Ledger:
+    def charge(self, call, credits):
+        balances[call.caller] = balances.get(call.caller, 100) - credits
+        return credits
+
+    async def refund(self, call, credits):
+        if call.arguments.get("do") == "stingy":
+            credits = 1
+        balances[call.caller] += credits
+        return credits
+
+    def balance(self, call):
+        return balances.get(call.caller, 100)
+
+
+async def before(call):
+    call.caller = call.arguments.get("key")
+    if call.arguments.get("do") == "hook_refuses":
+        raise errors.KeyRequiredError()
+    if call.caller:
+        await call.charge(3)
+    if call.arguments.get("do") == "hook_crashes":
+        raise KeyError("hunter2")
+
+
+def before_request(scope):
+    if (b"x-flood", b"1") in scope["headers"]:
+        raise errors.EdgeRateLimitedError()
+
+
+async def act(do):
+    match do:
+        case "crash" | "stingy":
+            raise ValueError("hunter2")
+        case "upstream":
+            raise errors.UpstreamRefusedError(reason="daily_free_tier_exhausted", retry_after=90)
+        case "foreign":
+            errors.raise_for_error({"error_info": {"code": "theirs", "message": "hunter2"}})
+        case "unsendable":
+            raise errors.UnauthorizedError(setup=float("nan"))
+        case "partial":
+            raise errors.NotFoundError().with_result({"similar": ["a"]})
+        case "empty":
+            await current_call().refund()
+        case "refund_twice":
+            await current_call().refund()
+            raise errors.EmptyReportError()
+        case "group":
+            async with anyio.create_task_group() as group:
+                group.start_soon(act, "not_found")
+        case "nested":
+            await server.call_tool("text", {"do": "not_found"})
+        case "nested_wrongly":
+            await server.call_tool("report", {"n": "hunter2"})
+        case "protocol":
+            raise MCPError(4999, "Own error")
+        case "deliberate":
+            raise ToolError("Own words")
+        case "elicit":
+            page = ElicitRequestURLParams(
+                message="Go", url="https://example.com", elicitation_id="1"
+            )
+            raise UrlElicitationRequiredError([page])
+        case "slow":
+            try:
+                await anyio.sleep(30)
+            finally:
+                print("slow call ended", file=sys.stderr, flush=True)
+        case code if code in errors.BY_CODE:
+            raise errors.create(code)
+
+
+class Tag(BaseModel):
+    name: str
+
+
+class Report(BaseModel):
+    count: int
+    tags: list[Tag]
+
+
+server = Server("test")
+
+
+@server.tool()
+async def report(do: str = "", key: str = "", n: int = 0) -> Report:
+    await act(do)
+    return {"count": "hunter2"} if do == "bad_output" else Report(count=2, tags=[Tag(name="a")])
+
+
+install(server, ledger=Ledger(), before=before, before_request=before_request)
+
+
+@server.tool()
+async def text(do: str = "", key: str = "") -> str:
+    await act(do)
+    return "fine"
+
+
+@server.tool()
+async def numbers(do: str = "", key: str = "") -> list[int]:
+    await act(do)
+    return [1, 2]
+
+
+@server.tool()
+def threaded(do: str = "", key: str = ""):
+    raise errors.NotFoundError(message=current_call().tool)
+
+
+@server.resource("acme://{do}")
+async def resource(do: str) -> str:
+    await act(do)
+    return "fine"
+
+
+@server.prompt()
+async def prompt(do: str) -> str:
+    await act(do)
+    return "fine"
+
+
+@server.custom_route("/items", methods=["POST"])
+async def items(request):
+    from starlette.responses import JSONResponse
+
+    return JSONResponse(await request.json())
+
+
+quiet = {"show_banner": False} if sdk == "fastmcp" else {}
+if port:
+    server.run("streamable-http", host="127.0.0.1", port=int(port[0]), **quiet)
+else:
+    server.run("stdio", **quiet)
