@@ -22,7 +22,7 @@ example: .venv/.dev
 	PYTHONPATH=generated/python $(BIN)/python examples/server.py
 
 bench: .venv/.dev node_modules/.installed
-	$(BIN)/python -m benchmarks
+	PYTHONPATH=generated/python $(BIN)/python -m benchmarks $(ONLY)
 
 .venv/.installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -2,10 +2,15 @@
 
 import sys
 
-from . import commands, harness
+from . import adapters, commands, generated, harness
 
 BENCHMARKS = {
-    benchmark.__name__: benchmark for benchmark in (commands.peers, commands.growth, commands.site)
+    benchmark.__name__: benchmark
+    for benchmark in (
+        *(commands.peers, commands.growth),
+        *(generated.imports, generated.building, generated.lookups, generated.schema),
+        *(adapters.adapters, commands.site),
+    )
 }
 
 chosen = sys.argv[1:] or list(BENCHMARKS)

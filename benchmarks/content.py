@@ -29,7 +29,7 @@ def catalog(size: int, seed: int = 1) -> Json:
         code: Json = {
             "category": f"area_{len(codes) % len(categories)}",
             "message": f"The {one} {two} is {fault}.",
-            "description": f"Sent when the `{two}` of a {one} is {fault}, after {rng.choice(words)}.",
+            "description": f"Sent when the `{two}` of a {one} is {fault}, by {rng.choice(words)}.",
             "retry": rng.choice(_RETRIES),
         }
         if rng.random() < 0.5:

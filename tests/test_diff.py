@@ -17,8 +17,8 @@ retired: {gone: {jsonrpc: 9}}
 codes:
   a: {message: A., retry: 5s, jsonrpc: 1, http: 429, category: c, legacy: old}
   b: {message: B., retry: never, data: {f: string, g: "integer?", e: {type: string, enum: [x, y]}}}
-  n: {message: N., retry: never, data: {o: {type: array, items: {type: object, properties: {p: any}}}}}
-  r: {message: R., retry: never, reasons: {one: {retry: 1s}, two: Two., three: Three.}, data: {s: any}}
+  n: {message: N., retry: 1s, data: {o: {type: array, items: {type: object, properties: {p: any}}}}}
+  r: {message: R., retry: never, reasons: {one: {retry: 1s}, two: , three: Three.}, data: {s: any}}
   z: {message: Z., retry: never, jsonrpc: 26}
 """
 )

@@ -102,7 +102,20 @@ def test_references_that_multiply_are_cut_short():
 
 
 keys = st.sampled_from(
-    ["type", "properties", "items", "required", "enum", "allOf", "$ref", "description", "a-b", "a_b", "<<", "x-y"]
+    [
+        "type",
+        "properties",
+        "items",
+        "required",
+        "enum",
+        "allOf",
+        "$ref",
+        "description",
+        "a-b",
+        "a_b",
+        "<<",
+        "x-y",
+    ]
 )
 leaves = st.sampled_from(
     [None, True, 1, 2**63, "", "string", "object", "array", "#/methods/0", "\n  a"]

@@ -116,8 +116,10 @@ def test_durations_and_delays_that_are_not_numbers(full, errors):
         errors.SearchRateLimitedError(limit=1, retry_after=d).retry_after_s for d in delays
     ] == expected
     full.node(f"""
-        const make = (retryAfter) => errors.create("search_rate_limited", {{ data: {{ limit: 1 }}, retryAfter }});
-        assert.deepEqual([120, NaN, Infinity, -Infinity].map((d) => make(d).retryAfterS), {expected});
+        const data = {{ limit: 1 }};
+        const make = (retryAfter) => errors.create("search_rate_limited", {{ data, retryAfter }});
+        const delays = [120, NaN, Infinity, -Infinity];
+        assert.deepEqual(delays.map((delay) => make(delay).retryAfterS), {expected});
         assert.equal(errors.retryDelay(make(Infinity), 1, {{ maxWait: Infinity }}), null);
     """)
 
@@ -157,12 +159,14 @@ def test_secrets_are_sent_but_not_shown(full, errors, caplog):
     logging.getLogger("test").error("%s %r %s", error, error, error.args, exc_info=caught.value)
     assert "hunter2" not in caplog.text + "".join(traceback.format_exception(caught.value))
     shown = full.node(f"""
-        const cause = new Error("why");
-        const error = errors.create("upstream_refused", {{ reason: "payment_required", data: {json.dumps(SECRET)}, cause }});
-        assert(error instanceof Error && error instanceof errors.CatalogError && error.cause === cause);
+        const [reason, data, cause] = ["payment_required", {json.dumps(SECRET)}, new Error("why")];
+        const error = errors.create("upstream_refused", {{ reason, data, cause }});
+        assert(error instanceof Error && error instanceof errors.CatalogError);
+        assert.equal(error.cause, cause);
         for (const each of [error, errors.parse(error.toToolResult())]) {{
           assert.equal(each.data.trial.api_key, "hunter2");
-          console.log(each, `${{each}}`, each.stack, JSON.stringify(each), {{ ...each }}, structuredClone(each));
+          console.log(each, `${{each}}`, each.stack, JSON.stringify(each));
+          console.log({{ ...each }}, structuredClone(each));
         }}
     """)
     assert "UpstreamError: The allowance is spent." in shown and "hunter2" not in shown
@@ -172,7 +176,8 @@ def test_a_result_keeps_its_other_keys(full, errors):
     payload = errors.HourCapError().with_result({"items": [], "error": "mine"}).to_payload()
     assert (payload["items"], payload["error"]) == ([], "hour_cap")
     full.node("""
-        const payload = errors.create("hour_cap").withResult({ items: [], error: "mine" }).toPayload();
+        const error = errors.create("hour_cap").withResult({ items: [], error: "mine" });
+        const payload = error.toPayload();
         assert.deepEqual([payload.items, payload.error], [[], "hour_cap"]);
     """)
 
@@ -261,9 +266,12 @@ def test_fetch_responses_are_read_and_stay_readable(full, url):
           assert.deepEqual(error && [error.code, error.retryAfterS], expected);
           assert(await response.text());
         }}
-        await assert.rejects(errors.raiseForError(await fetch("{url}/problem")), {{ code: "overloaded" }});
-        const endless = new ReadableStream({{ start: (c) => c.enqueue(Buffer.from("data: hi\\n\\n")) }});
-        assert.equal(await errors.parse(new Response(endless, {{ headers: {{ "content-type": "text/event-stream" }} }})), null);
+        const problem = await fetch("{url}/problem");
+        await assert.rejects(errors.raiseForError(problem), {{ code: "overloaded" }});
+        const start = (stream) => stream.enqueue(Buffer.from("data: hi\\n\\n"));
+        const headers = {{ "content-type": "text/event-stream" }};
+        const endless = new Response(new ReadableStream({{ start }}), {{ headers }});
+        assert.equal(await errors.parse(endless), null);
     """)
 
 
@@ -283,7 +291,28 @@ def test_objects_that_fight_back_do_not_raise(full, errors):
 
 
 keys = st.sampled_from(
-    ["error", "error_info", "code", "message", "data", "reason", "retry_after_s", "retryAfter", "retryable", "content", "text", "isError", "_meta", "com.example/call", "error_code", "jsonrpc", "result", "type", "status", "structuredContent"]
+    [
+        "error",
+        "error_info",
+        "code",
+        "message",
+        "data",
+        "reason",
+        "retry_after_s",
+        "retryAfter",
+        "retryable",
+        "content",
+        "text",
+        "isError",
+        "_meta",
+        "com.example/call",
+        "error_code",
+        "jsonrpc",
+        "result",
+        "type",
+        "status",
+        "structuredContent",
+    ]
 )
 leaves = st.sampled_from([None, True, False, -1, 0, 4002, 429, 1.5, "", "x", "shared", "not found"])
 junk = st.recursive(

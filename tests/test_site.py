@@ -133,7 +133,8 @@ def test_text_stays_text_and_no_entry_damages_another(published, page, builder, 
     catalog, _ = load(catalog_text(name))
     page.goto(published(name, builder) + "/docs/errors/", wait_until="networkidle")
     shown = page.evaluate(
-        "ids => ids.map(id => document.getElementById(id)).map(h => [h.tagName, h.nextElementSibling.textContent])",
+        "ids => ids.map(id => document.getElementById(id))"
+        ".map(h => [h.tagName, h.nextElementSibling.textContent])",
         list(catalog.codes),
     )
     assert shown == [["H3", code.message.text] for code in catalog.codes.values()]

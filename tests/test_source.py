@@ -58,14 +58,29 @@ def test_a_variant_gives_the_same_outputs(tmp_path, variant):
 
 
 @pytest.mark.parametrize(
-    "typed", ["60", "60s", "60 s", "60.0", "1m", "1 minute", "1 Min", "60 SECONDS", "PT1M", "0:01:00", "30s 30s", "60000ms"]
+    "typed",
+    [
+        "60",
+        "60s",
+        "60 s",
+        "60.0",
+        "1m",
+        "1 minute",
+        "1 Min",
+        "60 SECONDS",
+        "PT1M",
+        "0:01:00",
+        "30s 30s",
+        "60000ms",
+    ],
 )
 def test_spellings_of_a_minute(typed):
     assert repr(values.policy(typed).seconds) == "60"
 
 
 @pytest.mark.parametrize(
-    "typed", ["0", "1M", "1:30", "-5s", "5 parsecs", "1e9", "NaN", "1,5s", "9999999999", "s", "false"]
+    "typed",
+    ["0", "1M", "1:30", "-5s", "5 parsecs", "1e9", "NaN", "1,5s", "9999999999", "s", "false"],
 )
 def test_a_delay_that_is_ambiguous_or_absurd_is_refused(typed):
     with pytest.raises(values.Invalid):
@@ -74,7 +89,18 @@ def test_a_delay_that_is_ambiguous_or_absurd_is_refused(typed):
 
 @pytest.mark.parametrize(
     "typed",
-    ["2027-02-13", "2027-2-13", "2027/02/13", "20270213", "13.02.2027", "02/13/2027", "13 Feb 2027", "February 13th, 2027", "2027-02-13T00:00:00Z", "2027-02-13 23:59:59"],
+    [
+        "2027-02-13",
+        "2027-2-13",
+        "2027/02/13",
+        "20270213",
+        "13.02.2027",
+        "02/13/2027",
+        "13 Feb 2027",
+        "February 13th, 2027",
+        "2027-02-13T00:00:00Z",
+        "2027-02-13 23:59:59",
+    ],
 )
 def test_spellings_of_a_day(typed):
     assert values.day(typed) == date(2027, 2, 13)

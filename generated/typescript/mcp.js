@@ -11,6 +11,7 @@ import { record } from "./runtime/replies.js";
 /** @import { InstallOptions } from "./mcp.js" */
 
 const METHODS = [
+  "tools/call",
   "tools/list",
   "resources/list",
   "resources/templates/list",
@@ -66,21 +67,20 @@ export function install(server, { ledger, before, log = logCrash } = {}) {
     }
   };
 
-  for (const method of ["tools/call", ...METHODS]) {
-    server.server.use(method, async (/** @type {any[]} */ ...[request, ctx, next]) => {
-      const params = method === "tools/call" ? record(request.params) : undefined;
-      const call = new Call(params, ctx, ledger, log);
-      calls.set(ctx.mcpReq.signal, call);
-      try {
-        if (!params) return widened(method, await next(request, ctx), server);
-        await before?.(call);
-        return await report(call, await runTool(server, call, () => next(request, ctx)), false);
-      } catch (thrown) {
-        if (ctx.mcpReq.signal.aborted && isAbort(thrown, ctx.mcpReq.signal)) throw thrown;
-        return fail(call, thrown);
-      }
-    });
-  }
+  const middleware = async (/** @type {any[]} */ ...[request, ctx, next]) => {
+    const params = request.method === "tools/call" ? record(request.params) : undefined;
+    const call = new Call(params, ctx, ledger, log);
+    calls.set(ctx.mcpReq.signal, call);
+    try {
+      if (!params) return widened(request.method, await next(request, ctx), server);
+      if (before) await before(call);
+      return await report(call, await runTool(server, call, () => next(request, ctx)), false);
+    } catch (thrown) {
+      if (ctx.mcpReq.signal.aborted && isAbort(thrown, ctx.mcpReq.signal)) throw thrown;
+      return fail(call, thrown);
+    }
+  };
+  for (const method of METHODS) server.server.use(method, middleware);
 }
 
 /**

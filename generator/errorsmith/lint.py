@@ -172,7 +172,7 @@ def success_status(catalog: Catalog) -> Faults:
 @rule("error")
 def missing_window(catalog: Catalog) -> Faults:
     """Without `wire.legacy_until` an old value is never sent, and old clients break at once."""
-    for code in () if catalog.wire.legacy_until else catalog.codes.values():
+    for code in () if "legacy_until" in catalog.wire.places else catalog.codes.values():
         if code.legacy:
             message = f"{code.code} has an old value, but there is no window for it"
             yield Fault(code, code.at("legacy"), message, "set wire.legacy_until to its last day")

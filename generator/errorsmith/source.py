@@ -218,7 +218,14 @@ def _syntax_finding(error: yaml.MarkedYAMLError, text: str) -> Finding:
     place = error.problem_mark or START
     if "nesting depth" in str(error.problem):  # libyaml looks ahead, and can notice first.
         return _TOO_DEEP._replace(place=place)
-    line = "".join(LINE_BREAK.split(text)[place.line : place.line + 1])
+    lines = LINE_BREAK.split(text)[: place.line + 1]
+    line = lines[-1]
+    if line.startswith("```"):
+        return Finding("syntax", "this is a Markdown fence", place, "keep only the YAML inside it")
+    for number in range(max(0, len(lines) - 3), len(lines)):
+        if found := re.search("^ *\xa0|:\xa0", lines[number]):
+            message, hint = "this is a no-break space", "type a plain space in its place"
+            return Finding("syntax", message, At(number, found.end() - 1), hint)
     if "\t" in line[: len(line) - len(line.lstrip())]:
         return Finding("syntax", "this line is indented with a tab", place, "indent with spaces")
     message = " ".join(filter(None, ["this is not YAML:", error.problem, error.context]))

@@ -23,7 +23,7 @@ import anyio
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.shared.exceptions import MCPError
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from ._error import CatalogError, to_json
 from ._output_schema import widen
@@ -141,9 +141,11 @@ class Adapter:
 
     def _open(self, ctx: ServerRequestContext[Any, Any]) -> Call:
         request_id = getattr(ctx.request, "scope", {}).get(REQUEST_ID) or new_request_id()
-        params = record(ctx.params if ctx.method == "tools/call" else None)
-        tool = str(params.get("name") or "?") if ctx.method == "tools/call" else ""
-        return Call(request_id, tool, record(params.get("arguments")), ctx, self.ledger)
+        if ctx.method != "tools/call":
+            return Call(request_id, "", {}, ctx, self.ledger)
+        params = record(ctx.params)
+        tool, arguments = str(params.get("name") or "?"), record(params.get("arguments"))
+        return Call(request_id, tool, arguments, ctx, self.ledger)
 
     def _cause(self, error: Exception) -> BaseException | None:
         """What the server's code raised, under the SDK's wrappers. None leaves it to the SDK."""
@@ -175,10 +177,11 @@ class Adapter:
     async def _report(self, call: Call, result: dict[str, Any], refund: bool) -> dict[str, Any]:
         if result.get("resultType") == "input_required" and not call.charged:
             return result
-        key, meta = CatalogError.catalog.settings.meta_key, record(result.get("_meta"))
-        block = {**record(meta.get(key)), **await _close(call, refund)}
-        if call.caller is None:
-            block.pop("balance", None)  # A result that was cached or proxied has another's.
+        key, meta = CatalogError.catalog.settings.meta_key, result.get("_meta") or {}
+        block = await _close(call, refund)
+        if key in meta:
+            # A result that was cached or proxied has another caller's balance.
+            block = {k: v for k, v in record(meta[key]).items() if k != "balance"} | block
         return {**result, "_meta": {**meta, key: block}}
 
     async def _error_data(self, call: Call, data: Any, refund: bool) -> Any:
@@ -246,17 +249,16 @@ def _in_sdk(error: BaseException, skip: str = "") -> bool:
 
 
 async def _close(call: Call, refund: bool) -> dict[str, Any]:
-    refund = refund or call._skipped
-    block: dict[str, Any] = {}
-    with anyio.CancelScope(shield=refund):  # A client that hangs up is still owed its refund.
-        block = await call._close(refund)
-    return block
+    if refund or call._skipped:
+        with anyio.CancelScope(shield=True):  # A client that hangs up is still owed its refund.
+            await call._refund_quietly()
+    return await call._cost()
 
 
 def _as_dict(result: HandlerResult) -> dict[str, Any]:
-    if isinstance(result, BaseModel):
-        return dict(result.model_dump(by_alias=True, mode="json", exclude_none=True))
-    return result or {}
+    if result is None or isinstance(result, dict):
+        return result or {}
+    return dict(result.model_dump(by_alias=True, mode="json", exclude_none=True))
 
 
 def _plain(value: dict[str, Any]) -> dict[str, Any]:

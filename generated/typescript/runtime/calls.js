@@ -70,18 +70,19 @@ export class Call {
     return given;
   }
 
+  async #balance() {
+    return this.#ledger?.balance(this);
+  }
+
   /**
    * Settles up and returns the cost block. A failing ledger does not change the answer.
    * @param {boolean} refund
    */
   async close(refund) {
-    let balance;
-    try {
-      if (refund || this.skipped) await this.refund();
-      if (this.#ledger && this.caller != null) balance = await this.#ledger.balance(this);
-    } catch (error) {
-      this.log(error, this.requestId);
-    }
+    /** @param {unknown} error */
+    const log = (error) => void this.log(error, this.requestId);
+    if (refund || this.skipped) await this.refund().catch(log);
+    const balance = this.caller == null ? undefined : await this.#balance().catch(log);
     return {
       request_id: this.requestId,
       credits_charged: this.charged,

@@ -58,13 +58,16 @@ class Call:
         """As the client sent them, before any validation."""
         self.context = context
         """The SDK's context of the request. Over HTTP, `context.request` is Starlette's."""
-        self.headers: Mapping[str, str] = getattr(context.request, "headers", {})
-        """The HTTP headers; there are none over stdio."""
         self._ledger = ledger
         self._refundable = 0
         self._running = False
         self._skipped = False
         """Whether the tool was unknown or its arguments bad, so that it never ran."""
+
+    @property
+    def headers(self) -> Mapping[str, str]:
+        """The HTTP headers; there are none over stdio."""
+        return getattr(self.context.request, "headers", {})
 
     async def charge(self, credits: int) -> int:
         """Charge through the ledger, and return what it took."""
@@ -88,19 +91,28 @@ class Call:
         self.refunded += given
         return given
 
-    async def _close(self, refund: bool) -> dict[str, Any]:
-        """Settle up and return the cost block. A failing ledger does not change the answer."""
-        block: dict[str, Any] = {"request_id": self.request_id}
+    # A ledger that fails while a call is being settled does not change the call's answer.
+
+    async def _refund_quietly(self) -> None:
         try:
-            if refund:
-                await self.refund()
-            if self._ledger is not None and self.caller is not None:
-                balance = await settled(self._ledger.balance(self))
-                if balance is not None:
-                    block["balance"] = balance
+            await self.refund()
         except Exception as error:
-            _log("The ledger failed", error, self.request_id)
-        return {**block, "credits_charged": self.charged, "credits_refunded": self.refunded}
+            _log("Failed refund", error, self.request_id)
+
+    async def _cost(self) -> dict[str, Any]:
+        block = {
+            "request_id": self.request_id,
+            "credits_charged": self.charged,
+            "credits_refunded": self.refunded,
+        }
+        if self._ledger is None or self.caller is None:
+            return block
+        try:
+            balance = await settled(self._ledger.balance(self))
+        except Exception as error:
+            _log("Failed balance", error, self.request_id)
+            return block
+        return block if balance is None else {**block, "balance": balance}
 
 
 def current_call() -> Call:

@@ -1,0 +1,4 @@
+# Copied from a web page.
+name: bad
+title: Acme
+codes: {}
