@@ -8,7 +8,11 @@ name: acme # so the Python package is acme_errors
 title: Acme errors
 description: |
   When Acme turns a call down or fails at it, the reply names one of the codes below and says
-  whether to try again. Codes do not change, so a program can branch on them.
+  whether to try again. Codes do not change, so a program can branch on them. Older clients have
+  90 days to move over from the old `error` values.
+
+  Quota and keyless limits are checked before the tool runs, and come back as plain text. Where a
+  retry will not help, correct the call, change your plan, or come back much later.
 
 # Every error carries a link: this address, then "#", then its code.
 docs_url: https://example.com/docs/errors
@@ -30,7 +34,6 @@ categories:
   account: Account and plan # the short form is just the title
   limits:
     title: Rate limits and caps
-    description: Most of these are checked before the tool runs.
     channel: text # the result's text is the message; the details ride in _meta
   request:
     title: Problems with the request

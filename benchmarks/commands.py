@@ -23,11 +23,11 @@ def peers() -> None:
 def _race(folder: Path, size: int, rounds: int) -> None:
     peaks = []
 
-    def gen(*prefix: str) -> float:
+    def gen(*prefix: str, arguments: Command = ()) -> float:
         for name in "generated", "site":
             shutil.rmtree(folder / name)
         (folder / ".catalog.outputs").unlink()
-        seconds, peak = once([*prefix, GEN], folder)
+        seconds, peak = once([*prefix, GEN, *arguments], folder)
         peaks.append(peak)
         return seconds
 
@@ -35,10 +35,11 @@ def _race(folder: Path, size: int, rounds: int) -> None:
         with tempfile.TemporaryDirectory() as empty:
             return gen("env", f"TMPDIR={empty}")
 
-    ours, first, datamodel, json2ts = medians(
+    ours, first, parsed, datamodel, json2ts = medians(
         rounds,
         gen,
         cold,
+        lambda: gen(arguments=["--catalog", "catalog.yaml"]),
         lambda: once(DATAMODEL, folder).seconds,
         lambda: once(JSON2TS, folder).seconds,
     )
@@ -46,7 +47,8 @@ def _race(folder: Path, size: int, rounds: int) -> None:
         f"{size:>6} codes: gen {ours:.3f} s, {max(peaks):.0f} MB; "
         f"{datamodel / ours:.1f}x datamodel-code-generator ({datamodel:.2f} s); "
         f"{json2ts / ours:.2f}x json-schema-to-typescript ({json2ts:.2f} s); "
-        f"with no template cache {datamodel / first:.1f}x and {json2ts / first:.2f}x"
+        f"with no template cache {datamodel / first:.1f}x and {json2ts / first:.2f}x; "
+        f"with an option {datamodel / parsed:.1f}x and {json2ts / parsed:.2f}x"
     )
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import importlib
 import json
 import os
 import subprocess
@@ -12,10 +13,12 @@ from functools import cache
 
 import fastmcp
 import httpx
+import httpx2
 import mcp
 import pydantic_core
 import pytest
 from fastmcp.client.transports import StdioTransport
+from mcp.client.streamable_http import streamable_http_client
 
 from support import (
     HEAD,
@@ -68,6 +71,12 @@ SCENARIOS = [
     ("report", "stingy", "internal_error", "failure", 1),
     ("report", "hook_crashes", "internal_error", "failure", 3),
     ("report", "nested_wrongly", "internal_error", "failure", 3),
+    ("report", "parsed", "internal_error", "failure", 3),
+    ("report", "upstream_crashes", "internal_error", "failure", 3),
+    ("report", "hook_upstream_crashes", "internal_error", "failure", 3),
+    ("report", "bad_content", "internal_error", "failure", 3),
+    ("resource", "upstream_crashes", "internal_error", "raised", None),
+    ("prompt", "bad_content", "internal_error", "raised", None),
     ("report", "foreign", "internal_error", "failure", 3),
     ("report", "unsendable", "internal_error", "failure", 3),
     ("report", "deliberate", "?", "failure", 0),
@@ -163,7 +172,11 @@ def call(client, target, protocol, requests, built):
 )
 def test_each_error_reaches_the_client(build, http, server, catalog, transport, client, protocol):
     requests = [
-        (name, {"do": do, "key": uuid.uuid4().hex} | ({"n": "hunter2"} if "bad" in do else {}))
+        (
+            name,
+            {"do": do, "key": uuid.uuid4().hex}
+            | ({"n": "hunter2"} if do == "bad_argument" else {}),
+        )
         if refunded is not None
         else (name, {"do": do})
         for name, do, _, _, refunded in SCENARIOS
@@ -227,9 +240,12 @@ def test_a_crash_is_logged_with_its_request_id_and_a_refusal_is_not(http, server
     assert "NotFoundError" not in log.read_text()[len(before) :]
 
 
-@pytest.mark.parametrize("server", ["mcp", "typescript"])
-def test_a_result_that_breaks_the_output_schema_is_a_crash(root, http, server):
-    response = post(http(server, "quiet")[0], message(do="bad_output"))
+@pytest.mark.parametrize(
+    "server, do",
+    [("mcp", "bad_output"), ("typescript", "bad_output"), ("typescript", "flaky_validator")],
+)
+def test_a_failure_in_the_sdks_validation_is_a_crash(root, http, server, do):
+    response = post(http(server, "quiet")[0], message(do=do))
     assert root.load().parse(response).code == "internal_error"
     assert "hunter2" not in response.text
 
@@ -277,6 +293,45 @@ def test_a_request_hook_refuses_with_a_problem(root, http, server):
     assert (response.status_code, response.headers["Retry-After"]) == (429, "2")
     assert response.headers["Content-Type"] == "application/problem+json"
     assert root.load().parse(response).code == "edge_rate_limited"
+
+
+@each_server
+def test_a_request_hook_reaches_an_mcp_client_on_the_jsonrpc_channel(root, http, server):
+    async def connect():
+        async with (
+            httpx2.AsyncClient(headers={"X-Flood": "2"}) as web,
+            mcp.Client(streamable_http_client(http(server, "quiet")[0], http_client=web)),
+        ):
+            pass
+
+    with pytest.raises(Exception) as caught:  # noqa: B017, the SDK wraps it in groups
+        asyncio.run(connect())
+    error = root.load().parse(caught.value)
+    assert (error.code, error.retry_after_s) == ("address_rate_limited", 7)
+
+
+@pytest.mark.parametrize("parent_installed", [False, True])
+def test_a_mounted_servers_hook_is_never_skipped_silently(root, parent_installed):
+    install = importlib.import_module(f"{root.load().__name__}.fastmcp").install
+    parent, child, ran = fastmcp.FastMCP("parent"), fastmcp.FastMCP("child"), []
+    child.tool(lambda: ran.append(1), name="paid")
+    install(child, before=lambda call: None)
+    parent.mount(child)
+    if parent_installed:
+        install(parent)
+
+    async def call_it():
+        async with fastmcp.Client(parent) as client:
+            return await client.call_tool("paid", raise_on_error=False)
+
+    assert asyncio.run(call_it()).is_error and ran == []
+
+
+@each_server
+def test_a_callers_mistake_with_a_prompt_or_resource_gets_the_sdks_answer(root, http, server):
+    requests = [("prompt", {}), ("resource", {"do": "no/such/thing"})]
+    for reply in call("mcp", http(server, "quiet")[0], NEW, requests, root):
+        assert reply["error"]["request_id"] and "error_info" not in reply["raw"], reply
 
 
 @each_server

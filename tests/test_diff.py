@@ -71,6 +71,8 @@ CASES = [
     ("f: string", "f: string, h: any", "field-required:b.data.h"),
     ('"integer?"', "integer", "field-required:b.data.g"),
     ("f: string", 'f: string, h: "any?"', "field-added:b.data.h"),
+    ("f: string", "f: {type: string, secret: true}", "secrecy-changed:b.data.f"),
+    ("{jsonrpc: 9}", "{jsonrpc: 9, replaced_by: a}", "replacement-changed:gone"),
     ("[x, y]", "[x]", "field-narrowed:b.data.e"),
     ("[x, y]", "[z, y, x]", "values-added:b.data.e"),
     ("p: any", "q: 'any?'", "field-removed:n.data.o[].p field-added:n.data.o[].q"),
@@ -79,6 +81,7 @@ CASES = [
 ]
 SAFE = {"code-added", "reason-added", "field-added", "reworded", "delay-changed", "code-deprecated"}
 SAFE |= {"code-retired", "values-added", "refund-changed", "window-changed"}
+SAFE |= {"secrecy-changed", "replacement-changed"}
 
 
 def changes(old, new):
@@ -167,7 +170,7 @@ def test_a_moved_catalog_is_named_by_ref_and_path(repository):
 
 
 def test_a_missing_ref_says_what_to_do(repository, tmp_path):
-    result = gen(repository, "diff", "mian")
+    result = gen(repository, "diff", "mian" * 100)
     assert result.exit_code == 2 and "git fetch" in result.stderr
     git(tmp_path, "clone", "--depth=1", repository.parent.as_uri(), "shallow")
     result = gen(tmp_path / "shallow/service", "diff", "HEAD~1")

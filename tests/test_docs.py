@@ -39,7 +39,7 @@ def test_python_examples(page, built):
 @pages_with("js")
 def test_javascript_examples(page, built, tmp_path):
     shutil.copytree(built.typescript, tmp_path / "node_modules/acme-errors")
-    for name in "p-retry", "@modelcontextprotocol":
+    for name in "express", "p-retry", "@modelcontextprotocol":
         (tmp_path / "node_modules" / name).symlink_to(ROOT / "node_modules" / name)
     run("node", "--input-type=module", stdin="\n".join(blocks(page, "js")), cwd=tmp_path)
 

@@ -56,6 +56,11 @@ def test_a_body_that_ends_at_once_reaches_the_app(web):
     assert web.post("/echo", content=iter([b" ", b"{}"])).json() == {}
 
 
+def test_only_the_mcp_path_refuses_an_array_however_it_is_spelt(web):
+    refused = [web.post(path, json=[1]).status_code == 400 for path in ("/other", "/Echo?a=1")]
+    assert refused == [False, web.kind == "node-peeking"]
+
+
 def test_a_stream_is_not_held_back(web):
     with web.stream("POST", "/stream") as response:
         lines = response.iter_lines()

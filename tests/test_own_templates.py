@@ -52,6 +52,12 @@ def test_an_output_with_no_mark_is_updated_and_removed_unless_it_was_edited(tmp_
     )
 
 
+def test_an_output_that_holds_crlf_is_not_drift(tmp_path, write):
+    write("list.txt.jinja", "{{ catalog.description }}\n")
+    text = CATALOG + 'description: "a\\r\\nb"\n'
+    assert findings(tmp_path, text) == findings(tmp_path, text, "--check") == []
+
+
 def test_a_built_in_is_overridden_by_name_and_can_be_included(tmp_path, write):
     write("docs/errors.md.jinja", '{% include "built-in/docs/errors.md.jinja" %}\nA footer.\n')
     write("docs/erors.json.jinja", "A typo in the name.")
@@ -78,6 +84,8 @@ def test_copies_of_the_built_ins_give_the_same_outputs_in_the_sandbox(tmp_path):
         ("{{ 1 | nope }}", "No filter named"),
         ("{{ 1 // 0 }}", "ZeroDivisionError"),
         ("{{ catalog.name.upper }}", "prints a function"),
+        ("{{ catalog.codes.a.message }}", "try .text"),
+        ("{{ catalog.codes }}", "prints a collection"),
         ("{{ catalog.__class__.__mro__ }}", "unsafe"),
         ("{{ cycler.__init__.__globals__ }}", "unsafe"),
         ("{% include '../catalog.yaml' %}", "no template"),

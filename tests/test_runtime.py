@@ -101,6 +101,8 @@ def test_misuse_is_a_clear_error(full, errors, code, options, words):
 
 
 def test_base_classes_and_naive_moments_are_refused(errors):
+    with pytest.raises(TypeError, match="message="):
+        errors.NotFoundError("Gone.")
     with pytest.raises(TypeError, match="is for catching"):
         errors.AnyLimitsError()
     with pytest.raises(ValueError, match="time zone"):

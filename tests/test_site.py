@@ -141,6 +141,8 @@ def test_text_stays_text_and_no_entry_damages_another(published, page, builder, 
     assert page.title() == f"Error codes - {catalog.title}"
     expect(page.locator("h1")).to_have_count(1)
     expect(page.locator("h1")).to_contain_text(catalog.title)
+    for category in catalog.categories.values():
+        expect(page.locator(f'[id="~category:{category.name}"]')).to_contain_text(category.title)
     unwanted = "img, script, [onclick], [onmouseover], [href^=javascript], #injected"
     expect(page.locator("article").locator(unwanted)).to_have_count(0)
     if name == "text":
@@ -207,6 +209,11 @@ def test_a_link_that_does_not_land_fails_the_build(tmp_path, template, setting, 
     with (tmp_path / "site/mkdocs.yml").open("a") as config:
         config.write(setting)
     assert words in run(BIN / "gen", "site", cwd=tmp_path, status=1).stderr
+
+
+def test_a_dead_link_in_a_description_is_a_warning(tmp_path):
+    project(tmp_path, HEAD + "description: See [this](#internal_eror).")
+    assert "warning[broken-link]" in run(BIN / "gen", "site", cwd=tmp_path).stderr
 
 
 @each_builder

@@ -155,6 +155,9 @@ BOMBS = {
     "nesting by alias": lambda: (
         "x0: &a0 [1]\n" + "".join(f"x-{n + 1}: &a{n + 1} [*a{n}]\n" for n in range(2000))
     ),
+    "reasons": lambda: (
+        f"{HEAD}codes: {{a: {{message: {'x' * 40_000}, retry: 1s, reasons: {list(range(4000))}}}}}"
+    ),
     "merges": lambda: (
         "x0: &a0 {k: v}\n"
         + "".join(f"x{n + 1}: &a{n + 1} {{<<: [*a{n}, *a{n}]}}\n" for n in range(25))

@@ -49,7 +49,7 @@ def test_packages_import_cleanly_and_pass_mypy_and_ruff_with_no_sdk(build, tmp_p
 
 
 def test_mypy_finds_each_misuse_and_deprecation(full, tmp_path):
-    options = "--strict", "--enable-error-code=deprecated", "--python-version=3.10"
+    options = "--strict", "--enable-error-code=deprecated"
     output = run(BIN / "mypy", *options, USAGE, cwd=tmp_path, status=1, MYPYPATH=full.python).stdout
     found = re.findall(r"usage.py:(\d+): error: .*\[(.+)\]$", output, re.MULTILINE)
     assert {int(line) for line, kind in found if kind != "deprecated"} == lines_marked("# bad")

@@ -1,15 +1,23 @@
 """The entry point of the `gen` and `errorsmith` scripts."""
 
 import gc
+import os
+import sys
 
 
 def main() -> None:
     # A run is short and builds many objects with no cycles, so collecting only costs time.
     gc.disable()
-    from .cli import app
-
     try:
-        app()
+        if sys.argv[1:] or {"_GEN_COMPLETE", "_ERRORSMITH_COMPLETE"} & os.environ.keys():
+            from .cli import app
+
+            app()
+        else:
+            # A bare `gen` has nothing to parse, and loading the parser would double its time.
+            from .console import generate
+
+            generate()
     finally:
         gc.freeze()  # Skips the collection that Python runs on the way out.
 

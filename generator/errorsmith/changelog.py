@@ -32,7 +32,7 @@ def _finding(change: Change) -> Finding:
     text = " ".join((text + (f" Accepted: {change.accepted}" if change.accepted else "")).split())
     if not change.fails:
         return Finding(change.id, text, change.place, severity="note")
-    hint = f"if it is intended, add `{' '.join(change.name.split())}: <a new reason>` under accept:"
+    hint = f"if it is intended, add `{' '.join(change.name.split())}: <why>` under accept:"
     return Finding(change.id, text, change.place, hint)
 
 

@@ -1,23 +1,15 @@
 """The command line. It holds no logic, and imports a command's code only when that command runs."""
 
-import io
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from .findings import CannotRun, Refused
-from .report import report
-
-if TYPE_CHECKING:
-    from .project import Project
+from .console import CATALOG, generate, running, say
 
 app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
 
-CATALOG = Path("catalog.yaml")
 CatalogOption = Annotated[Path, typer.Option("--catalog", help="The catalog to read.")]
 _FORMAT_HELP = "How findings are printed."
 
@@ -52,29 +44,10 @@ def main(
 
     Exit status: 0 fine, 1 findings, 2 a wrong call or an unreadable file.
     """
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="replace")
-    if context.invoked_subcommand:
-        if check or strict or style != "text" or catalog != CATALOG:
-            context.fail(f"options go after the command: gen {context.invoked_subcommand} --help")
-        return
-    with _project(catalog, style, strict) as project:
-        if check:
-            _check(project, style)
-        else:
-            _say(project.write(), style)
-
-
-def _check(project: "Project", style: str) -> None:
-    changes = project.changes()
-    if not changes:
-        return _say("The outputs are up to date.", style)
-    from . import drift
-
-    for change in changes if style == "text" else ():
-        _say("\n".join(drift.diff(change)), style)
-    raise Refused(*map(drift.finding, changes))
+    if context.invoked_subcommand is None:
+        generate(catalog, check=check, strict=strict, style=style)
+    elif check or strict or style != "text" or catalog != CATALOG:
+        context.fail(f"options go after the command: gen {context.invoked_subcommand} --help")
 
 
 @app.command()
@@ -90,7 +63,7 @@ def diff(
     from .diff import compare
     from .history import earlier
 
-    with _project(catalog, "text" if style == "markdown" else style, quiet=True) as project:
+    with running(catalog, "text" if style == "markdown" else style, quiet=True) as project:
         new = project.model
         before = earlier(old, catalog)
         if before is None:
@@ -112,10 +85,10 @@ def site(
     """Build the docs site, and prove that each link lands."""
     from .site import Site
 
-    with _project(catalog, "text") as project:
-        _say(project.write(), "text")
+    with running(catalog) as project:
+        say(project.write())
         built = Site(project.catalog, catalog.parent, builder)
-        _say(built.build(project.step), "text")
+        say(built.build(project.step, project.findings))
     if serve:
         built.serve()
 
@@ -127,8 +100,8 @@ def init(
     """Start a catalog, a site and a CI workflow, overwriting nothing."""
     from .scaffold import scaffold
 
-    with _project(folder / CATALOG, "text") as project:
-        _say(scaffold(project), "text")
+    with running(folder / CATALOG) as project:
+        say(scaffold(project))
 
 
 @app.command("import")
@@ -136,44 +109,7 @@ def import_(file: Annotated[Path, typer.Argument(help="An OpenRPC document, in J
     """Print a catalog made from an OpenRPC document."""
     from .openrpc import convert
 
-    with _project(file, "text") as project:
+    with running(file) as project:
         text, notes = convert(project.read())
         print(text, end="")
         print(*(f"{file}: {note}" for note in notes), sep="\n", file=sys.stderr)
-
-
-@contextmanager
-def _project(
-    path: Path, style: str, strict: bool = False, quiet: bool = False
-) -> Iterator["Project"]:
-    """Run a command's work, then print its findings and set the exit status."""
-    from .project import Project
-
-    project = Project(path, strict=strict, step=_progress)
-    status = 0
-    try:
-        yield project
-    except Refused as refused:
-        project.findings += refused.findings
-        status = 1
-    except CannotRun as error:
-        _progress("")
-        print(f"error: {error}", file=sys.stderr)
-        raise typer.Exit(2) from None
-    _progress("")
-    if status or not quiet:
-        stream = sys.stderr if style == "text" else sys.stdout
-        stream.write(report(project.findings, style, str(path), project.text))
-    if status:
-        raise typer.Exit(status)
-
-
-def _progress(step: str) -> None:
-    if sys.stderr.isatty():
-        print(f"\r\x1b[K{step and f'gen: {step}...'}", end="", file=sys.stderr, flush=True)
-
-
-def _say(text: str, style: str) -> None:
-    _progress("")
-    if text and style == "text":
-        print(text, flush=True)

@@ -41,6 +41,9 @@ def collisions(catalog: Catalog) -> Iterator[Finding]:
         for reason in code.reasons:
             if reason.fields:
                 yield from _fields(code, code.fields + reason.fields)
+        if code.reasons:  # One class takes the fields of all its reasons, which may share a name.
+            every = {field.name: field for reason in code.reasons for field in reason.fields}
+            yield from _fields(code, tuple(every.values()))
     for old in catalog.retired.values():
         if live := catalog.codes.get(old.code):
             message = f"{old.code} is retired, and a retired code is never used again"

@@ -38,7 +38,9 @@ KINDS: dict[str, tuple[Breaks, str]] = {
     "reason-added": (None, "old clients keep it as text"),
     "field-added": (None, "old clients ignore it"),
     "values-added": (None, "old clients keep the values as they come"),
-    "code-retired": (None, "its link and old servers still resolve"),
+    "code-retired": (None, "it is no longer sent, and its link still lands"),
+    "replacement-changed": (None, "only replies from old servers are read another way"),
+    "secrecy-changed": (None, "it is sent as before, and only a secret is kept out of messages"),
     "code-deprecated": (None, "it is still sent, and editors flag it"),
     "delay-changed": (None, "clients follow the delay on the wire"),
     "refund-changed": (None, "the cost block reports what happened"),
@@ -131,7 +133,10 @@ def _codes(old: Catalog, new: Catalog) -> Changes:
             yield Change("code-added", name, code.place, "is new")
     for name in old.codes:
         if name in new.retired and name not in new.codes:
-            yield Change("code-retired", name, new.retired[name].place, "is retired")
+            entry, number = new.retired[name], old.codes[name].jsonrpc
+            unguarded = number is not None and entry.jsonrpc is None
+            without = f" without `jsonrpc: {number}`, which would guard that number" * unguarded
+            yield Change("code-retired", name, entry.place, f"is retired{without}")
         elif name not in new.codes:
             yield Change("code-removed", name, new.places.get("codes", START), "is gone")
 
@@ -140,6 +145,8 @@ def _retirements(old: Catalog, new: Catalog) -> Changes:
     for name, entry in old.retired.items():
         if name in new.retired:
             kept = new.retired[name]
+            successors = entry.replaced_by, kept.replaced_by
+            yield from _differs("replacement-changed", name, kept.place, "replacement", *successors)
             if entry.jsonrpc not in (None, kept.jsonrpc):
                 yield Change(
                     "retired-dropped", name, kept.place, f"lost its number {entry.jsonrpc}"
@@ -267,6 +274,9 @@ def _field(subject: str, old: Field, new: Field) -> Changes:
     if old.optional != new.optional:
         kind = "field-made-optional" if new.optional else "field-required"
         yield Change(kind, subject, place, f"is now {'optional' if new.optional else 'required'}")
+    if old.secret != new.secret and not (new.properties or new.items):
+        what = f"is {'now' if new.secret else 'no longer'} a secret"
+        yield Change("secrecy-changed", subject, place, what)
     if old.type != new.type:
         yield from _differs("field-retyped", subject, place, "type", old.type, new.type)
         return

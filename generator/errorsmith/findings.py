@@ -58,6 +58,14 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+_SYNONYMS = {
+    **{"status": "http", "number": "jsonrpc", "code": "jsonrpc", "fields": "data"},
+    **{"errors": "codes", "no": "never", "false": "never", "exponential": "backoff"},
+    **{"float": "number", "int": "integer", "list": "array", "dict": "object"},
+}
+"""What people who know other tools type, and the word that a catalog has for it."""
+
+
 class Speller:
     """Suggests the nearest of some words, at a cost that does not grow with their number."""
 
@@ -79,6 +87,8 @@ class Speller:
         from difflib import get_close_matches
 
         near, by_end = self._sorted
+        if len(near) <= 24 and _SYNONYMS.get(word.lower()) in near:
+            return f"did you mean {shown(_SYNONYMS[word.lower()])}?"
         if len(near) > 24:
             # A typo leaves either the start or the end of a word intact.
             start, end = bisect(near, word), bisect(by_end, word[::-1])

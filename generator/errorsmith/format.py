@@ -77,7 +77,9 @@ _SAFE = values.MAX_SAFE_INTEGER
 # An editor's YAML parser gives `404` or `NULL` a type, where the loader keeps the text.
 TEXT = Kind(values.text, {"type": ["string", "number", "boolean", "null"]})
 _TEXTS = Kind(values.texts, {"anyOf": [{"type": "array", "items": TEXT.schema}, TEXT.schema]})
-_MARKDOWN = Kind(lambda node: values.text(node).rstrip(), TEXT.schema)
+_MARKDOWN = Kind(lambda node: values.prose(node).rstrip(), TEXT.schema)
+_PROSE = Kind(values.prose, TEXT.schema)
+_SHORT = _matching(".{1,200}", "keep it to one line of 200 characters")
 _MESSAGE = Kind(values.message, TEXT.schema)
 _BOOLEAN = Kind(values.boolean, {"enum": [True, False, "yes", "no", "on", "off"]})
 _DAY = Kind(values.day, {"type": ["string", "integer"]})
@@ -92,7 +94,7 @@ _REFUND = (_BOOLEAN, "Whether credits charged for the call are given back.")
 _RETRY = (_section("retry"), "When a caller may try again.")
 _DATA = (_each("field"), "The fields that travel with the error, each with its type.")
 _REPLACED_BY = (TEXT, "The code that takes its place.")
-_RETRY_FIELD = (TEXT, "The name of the delay in a JSON-RPC error's data.")
+_RETRY_FIELD = (_SHORT, "The name of the delay in a JSON-RPC error's data.")
 INHERITED = {
     "retry": _RETRY,
     "channel": (_choice(CHANNELS), "How the error travels. The default is result."),
@@ -112,7 +114,10 @@ RETRY = Section(
             f"The policy: {values.RETRY_FORMS}.",
         ),
         "attempts": (_integer(1, 10**6, "use 1 or more, or `retry: never`"), "Caps the retries."),
-        "when": (TEXT, 'Words for the docs that follow "Retry after", such as "the next refill".'),
+        "when": (
+            _SHORT,
+            'Words for the docs that follow "Retry after", such as "the next refill".',
+        ),
     },
     required=("after",),
     short="after",
@@ -179,7 +184,7 @@ CODE = Section(
 CATEGORY = Section(
     "category",
     {
-        "title": (TEXT, "Plain text: the heading on the page."),
+        "title": (_PROSE, "Plain text: the heading on the page."),
         "description": (_MARKDOWN, "Markdown that follows the heading."),
         **INHERITED,
         "allow": _ALLOW,
@@ -218,7 +223,7 @@ CATALOG = Section(
             ),
             "The service. The Python package is <name>_errors.",
         ),
-        "title": (TEXT, "Plain text: the title of the page."),
+        "title": (_PROSE, "Plain text: the title of the page."),
         "description": (_MARKDOWN, "Markdown that opens the page."),
         "docs_url": (
             _matching(

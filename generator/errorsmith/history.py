@@ -1,5 +1,6 @@
 """Finds the earlier catalog that `gen diff` compares with."""
 
+import os
 from pathlib import Path
 
 from . import source
@@ -17,7 +18,7 @@ def earlier(old: str, catalog: Path) -> Catalog | None:
     """The catalog in a file or at a git ref. None means that the ref has no catalog yet."""
     text = ""
     try:
-        if Path(old).exists() and not Path(old).is_dir():
+        if os.path.exists(old) and not os.path.isdir(old):
             text = source.read(Path(old))
         elif (content := _at_ref(old, catalog.resolve())) is not None:
             text = source.decode(content)

@@ -51,6 +51,7 @@ class _Loader(Reader):
         name = entry.get("name", "unnamed")
         self.docs_url: str = entry.get("docs_url", "https://example.com/")
         self.wire = self.load_wire(entry)
+        self.inherited = 0
         self.defaults: dict[str, dict[str, Any]] = {}
         self.categories = {
             key: self.category(key, node, place)
@@ -147,6 +148,8 @@ class _Loader(Reader):
             self.report("missing-key", f"{code} has no retry", place, hint)
 
         message, legacy = get("message", _NO_MESSAGE), get("legacy")
+        if "reasons" in entry:
+            self.count_inherited(entry)
         fields = entry["data"] = load_fields(self, get("data"))
         if len(message.parts) > 1:
             check_placeholders(self, message, fields, entry.places["message"])
@@ -176,6 +179,14 @@ class _Loader(Reader):
             entry.places,
             entry.extras,
         )
+
+    def count_inherited(self, entry: Entry) -> None:
+        """Outputs repeat a code's message and fields for each reason, as if by an alias."""
+        size = len(entry.get("message", _NO_MESSAGE).text) + 4 * len(str(entry.get("data", "")))
+        self.inherited += size * len(entry["reasons"])
+        if self.inherited > source.MAX_SIZE:
+            message = "with what its reasons inherit written out, the catalog is too large"
+            raise Refused(Finding("too-large", message, entry.places["reasons"], "split this code"))
 
     def reason(self, code: str, parent: Entry, name: str, node: Node, place: Place) -> Reason:
         entry = self.entry(format.REASON, node, place, f"reason {name}")

@@ -52,17 +52,15 @@ def changes(catalog: Path, outputs: Iterable[Output]) -> list[Change]:
             findings.append(Finding("output-path", message, output.place, "choose another path"))
             continue
         claimed.add(path)
-        old = _read(path)
-        if old is not None and old != output.content and not _is_own(old, digests.get(name)):
+        old, new = _read(path), _with_lf(output.content)
+        if old is not None and old != new and not _is_own(old, digests.get(name)):
             if not output.yields:
                 message = f"{name} exists, and is not as gen wrote it"
                 hint = "move or delete it, or choose another path under `outputs:`"
                 findings.append(Finding("foreign-file", message, output.place, hint))
             continue
-        listed[name] = (
-            "" if _is_marked(output.content) else f"\t{sha256(output.content).hexdigest()}"
-        )
-        if old != output.content:
+        listed[name] = "" if _is_marked(new) else f"\t{sha256(new).hexdigest()}"
+        if old != new:
             found.append(Change(path, old, output.content))
     if findings:
         raise Refused(*{(each.rule, each.place): each for each in reversed(findings)}.values())
@@ -133,12 +131,16 @@ def _inside(root: Path, path: Path) -> Path | None:
 
 def _read(path: Path) -> bytes | None:
     try:
-        content = path.read_bytes()
+        return _with_lf(path.read_bytes())
     except FileNotFoundError:
         return None
     except OSError as error:
         raise CannotRun(f"cannot use {os.path.relpath(path)}: {error.strerror}") from None
-    return content.replace(b"\r\n", b"\n")  # Git on Windows checks files out this way.
+
+
+def _with_lf(content: bytes) -> bytes:
+    """Git on Windows checks files out with CRLF."""
+    return content.replace(b"\r\n", b"\n") if b"\r" in content else content
 
 
 def _is_marked(content: bytes) -> bool:

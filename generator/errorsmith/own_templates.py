@@ -3,6 +3,7 @@
 import os
 import traceback
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 
 import jinja2
@@ -21,7 +22,7 @@ class OwnTemplates:
         self.catalog, self.folder, self.root, self.built_in = catalog, folder, root, built_in
         self.findings: list[Finding] = []
         self.used: set[str] = set()
-        if not folder.is_dir() or not folder.resolve().is_relative_to(root):
+        if not os.path.isdir(folder) or not folder.resolve().is_relative_to(root):
             message = f"{shown(str(catalog.templates))} is not a folder of this project"
             raise Refused(Finding("template", message, catalog.places["templates"]))
         self.names = set(jinja2.FileSystemLoader(folder).list_templates())
@@ -59,7 +60,9 @@ class OwnTemplates:
         speller = Speller(jinja2.FileSystemLoader(BUILT_IN).list_templates())
         for name in sorted(self.names - self.used):
             if name.endswith(".jinja") and name not in self.catalog.outputs:
-                hint = speller.hint(name, "give it a path under `outputs:`")
+                hint = "give it a path under `outputs:`"
+                if name.partition("/")[0] in os.listdir(BUILT_IN):
+                    hint = speller.hint(name, hint)
                 message, file = "no output uses this template", str(self.folder / name)
                 yield Finding("unused-template", message, START, hint, None, "warning", file)
 
@@ -86,7 +89,11 @@ class OwnTemplates:
 
 
 def _printable(value: object) -> object:
-    """`{{ code.code.upper }}` would print an address in memory, which changes from run to run."""
-    if callable(value) and not isinstance(value, jinja2.Undefined):
+    """A function or an entry would print as an address in memory, which differs on each run."""
+    if isinstance(value, jinja2.Undefined | str | int | float | date | None):
+        return value
+    if callable(value):
         raise TypeError("this prints a function; add () to call it")
-    return value
+    if fields := getattr(value, "_fields", None):
+        raise TypeError(f"this prints a whole {type(value).__name__}; try .{fields[0]}")
+    raise TypeError("this prints a collection; loop over it, or use the join or json filter")

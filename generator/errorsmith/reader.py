@@ -91,6 +91,8 @@ class Reader:
     def _unknown(self, section: Section, node: Map, key: str) -> None:
         if " " in key and node[key] == "":
             hint = "inside { }, put text that holds a comma in 'single quotes'"
+        elif section.title == "outputs" and "." in key:
+            hint = f"the name of a template ends in .jinja, as in {shown(key + '.jinja')}"
         else:
             hint = section.speller.hint(key) or (
                 f"the keys here are {', '.join(section.keys)}; start your own with x-"

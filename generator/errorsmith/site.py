@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from . import source
-from .findings import CannotRun, Finding, Place, Refused, counted
+from .findings import CannotRun, Finding, Place, Refused, counted, shown
 from .model import Catalog
 from .outputs import project_root
 
@@ -33,14 +33,14 @@ class Site:
         self.catalog, self.builder = catalog, builder
         self.config = _find_config((folder / docs).resolve(), project_root(folder))
 
-    def build(self, step: Callable[[str], None]) -> str:
+    def build(self, step: Callable[[str], None], warnings: list[Finding]) -> str:
         step("building the site")
         self._run("build", "--strict", "--clean")
         step("following the links")
         settings = source.parse(source.read(self.config), [])
         named = settings.get("site_dir") if isinstance(settings, dict) else None
         built = self.config.parent / str(named or "site")
-        links = prove(self.catalog, built)
+        links = prove(self.catalog, built, warnings)
         return f"Built {os.path.relpath(built)}; {counted(links, 'link')} land."
 
     def serve(self) -> None:
@@ -54,7 +54,7 @@ class Site:
             raise Refused(Finding("site-build", message, file=os.path.relpath(self.config)))
 
 
-def prove(catalog: Catalog, built: Path) -> int:
+def prove(catalog: Catalog, built: Path, warnings: list[Finding]) -> int:
     """Check that each link reaches one page and one element on it. Returns how many there are."""
     pages = [page for page in _pages(built) if _same(page.address, catalog.docs_url)]
     if len(pages) != 1:
@@ -71,6 +71,9 @@ def prove(catalog: Catalog, built: Path) -> int:
     ]
     if findings:
         raise Refused(*findings)
+    for anchor in sorted(pages[0].targets - pages[0].ids.keys() - {""}):
+        message = f"a description links to {shown('#' + anchor)}, which is not on the page"
+        warnings.append(Finding("broken-link", message, severity="warning"))
     return len(anchors)
 
 
@@ -89,11 +92,14 @@ class _Page(HTMLParser):
         super().__init__()
         self.address = ""
         self.ids: Counter[str] = Counter()
+        self.targets: set[str] = set()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         found = dict(attrs)
         if name := found.get("id"):
             self.ids[name] += 1
+        if (href := found.get("href") or "").startswith("#"):
+            self.targets.add(unquote(href[1:]))
         if tag == "link" and found.get("rel") == "canonical":
             self.address = found.get("href") or ""
 

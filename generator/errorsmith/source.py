@@ -28,6 +28,12 @@ class Quoted(str):
     __slots__ = ()
 
 
+class Commented(str):
+    """Bare text that is followed by a comment such as `#4`, which may have been meant as text."""
+
+    __slots__ = ()
+
+
 class Map(dict[str, "Node"]):
     __slots__ = ("places",)
     places: dict[str, Place]
@@ -52,9 +58,8 @@ def read(path: Path) -> str:
         with path.open("rb") as file:
             return decode(file.read(MAX_SIZE + 1))
     except OSError as error:
-        start = (
-            "; `gen init` starts one" if path.name == "catalog.yaml" and not path.exists() else ""
-        )
+        is_default = str(path) == "catalog.yaml" and isinstance(error, FileNotFoundError)
+        start = "; name one with --catalog, or `gen init` starts one" if is_default else ""
         raise CannotRun(f"cannot read {path}: {error.strerror}{start}") from None
 
 
@@ -96,6 +101,7 @@ class _Builder:
         self.findings = findings
         self.size = len(text)
         self.depth = 0
+        self.tight_comments = _tight_comments(text)
         self.anchors: dict[str, tuple[Node, int, int]] = {}
         """Each anchored node, with its size and height once its own aliases are written out."""
 
@@ -164,6 +170,7 @@ class _Builder:
         places: dict[str, Place] = {}
         node.places = places
         merges: list[tuple[Node, Place]] = []
+        comments = self.tight_comments
         next_event, scalar, end = self.next, events.ScalarEvent, events.MappingEndEvent
         while type(event := next_event()) is not end:
             place = event.start_mark
@@ -173,6 +180,8 @@ class _Builder:
             event = next_event()
             if type(event) is scalar and not (event.style or event.anchor or event.tag):
                 value: Node = event.value
+                if comments and (at := event.end_mark) and (at.line, at.column) in comments:
+                    value = Commented(value)
             else:
                 value = self.node(event, depth)
             if key in places:
@@ -207,6 +216,13 @@ class _Builder:
         merged.update(node)
         node.clear()
         node.update(merged)
+
+
+def _tight_comments(text: str) -> set[tuple[int, int]]:
+    """The line and column of each ` #` that has no space after it."""
+    tight = re.compile(r" #\S")
+    lines = enumerate(LINE_BREAK.split(text) if tight.search(text) else ())
+    return {(number, found.start()) for number, line in lines if (found := tight.search(line))}
 
 
 def _end_of(text: str) -> At:

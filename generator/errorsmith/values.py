@@ -11,7 +11,7 @@ from typing import Any
 
 from .findings import Speller, shown
 from .model import Message, Retry
-from .source import Map, Node, Quoted, Seq
+from .source import Commented, Map, Node, Quoted, Seq
 
 ID = r"[A-Za-z0-9_.:/-]{1,200}"
 DOCS_URL = r"https?://[\w-]+(\.[\w-]+)*(:\d+)?((/[\w.~%+@-]+)*/\w[\w.~-]*)?/?"
@@ -53,6 +53,13 @@ def text(node: Node) -> str:
     found = "a mapping" if isinstance(node, Map) else "a list"
     hint = "put text in 'single quotes' if it starts with { or [, or holds ': '"
     raise Invalid(f"must be a single value, not {found}", hint)
+
+
+def prose(node: Node) -> str:
+    if type(node) is Commented and not node.endswith((".", "!", "?")):
+        hint = "put the text in 'single quotes' or, if that is a comment, a space after the #"
+        raise Invalid("is cut short at the #, which starts a comment", hint)
+    return text(node)
 
 
 def entries(node: Node) -> Map:
@@ -186,7 +193,7 @@ def _seconds(word: str) -> float | None:
 
 
 def message(node: Node) -> Message:
-    typed = text(node)
+    typed = prose(node)
     if "{" not in typed and "}" not in typed:
         return Message(typed, (typed,))
     parts: list[str] = []

@@ -1,8 +1,8 @@
 export interface LayerOptions<Request> {
   /** Runs ahead of each request, and may throw an error to refuse it. */
   beforeRequest?: (request: Request) => void | Promise<void>;
-  /** Whether the handler serves MCP, where a JSON array is a batch to refuse. */
-  mcp?: boolean;
+  /** The path that serves MCP, or true for every path. There, a JSON array is a batch to refuse. */
+  mcp?: boolean | string;
   /** Told of each crash. The default writes to standard error. */
   log?: (error: unknown, requestId: string) => void;
 }
@@ -11,7 +11,7 @@ export interface LayerOptions<Request> {
 export function errorLayer<Request = any, Response = any>(
   handler: (request: Request, response: Response) => unknown,
   options?: LayerOptions<Request>,
-): (request: Request, response: Response) => Promise<void>;
+): (request: any, response: any) => Promise<void>;
 
 /** Answers with the problem for anything thrown, for use in a framework's error handler. */
 export function sendProblem(

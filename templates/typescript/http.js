@@ -1,6 +1,6 @@
 // A layer for Node's HTTP server: a request id on every response, and errors as RFC 9457 problems.
 
-import { REQUEST_ID, batchRefusal, explain, logCrash, onOccasion } from "./runtime/calls.js";
+import { REQUEST_ID, explain, logCrash, onOccasion, unaddressed } from "./runtime/calls.js";
 
 /** @import { IncomingMessage, ServerResponse } from "node:http" */
 /** @import { LayerOptions } from "./http.js" */
@@ -14,24 +14,19 @@ const BLANK = [0x20, 0x09, 0x0a, 0x0d, 0xef, 0xbb, 0xbf]; // The SDK also skips 
  * @returns {(request: IncomingMessage, response: ServerResponse) => Promise<void>}
  */
 export function errorLayer(handler, { beforeRequest, mcp = false, log = logCrash } = {}) {
-  const batchError = mcp && onOccasion("batch");
+  const refusesBatches = Boolean(mcp && onOccasion("batch"));
+  const mcpPath = typeof mcp === "string" && route(mcp);
   return async (request, response) => {
-    const requestId = String((request.headers[REQUEST_ID] ??= mint(request)));
-    response.setHeader("X-Request-ID", requestId);
+    response.setHeader("X-Request-ID", (request.headers[REQUEST_ID] ??= mint(request)));
+    const isMcp = request.method === "POST" && (mcpPath ? route(request.url) === mcpPath : !!mcp);
     try {
       if (beforeRequest) await beforeRequest(request);
-      const first = batchError && request.method === "POST" ? await peek(request) : undefined;
-      if (first === null) {
-        response.writeHead(413, { Connection: "close" }).end();
-      } else if (batchError && first === "[") {
-        if (batchError.channel === "http") throw batchError;
-        const body = { jsonrpc: "2.0", id: null, error: batchRefusal(requestId) };
-        send(response, 400, { "Content-Type": "application/json" }, body);
-      } else {
-        await handler(request, response);
-      }
+      const first = isMcp && refusesBatches ? await peek(request) : undefined;
+      if (first === "[") throw onOccasion("batch");
+      if (first === null) response.writeHead(413, { Connection: "close" }).end();
+      else await handler(request, response);
     } catch (thrown) {
-      sendProblem(thrown, response, log);
+      sendError(thrown, response, log, isMcp);
     }
   };
 }
@@ -41,6 +36,16 @@ export function errorLayer(handler, { beforeRequest, mcp = false, log = logCrash
  * @param {ServerResponse} response
  */
 export function sendProblem(thrown, response, log = logCrash) {
+  sendError(thrown, response, log, false);
+}
+
+/**
+ * @param {unknown} thrown
+ * @param {ServerResponse} response
+ * @param {typeof logCrash} log
+ * @param {boolean} isMcp
+ */
+function sendError(thrown, response, log, isMcp) {
   const requestId = String(response.req.headers[REQUEST_ID] ?? mint(response.req));
   const [error] = explain(thrown, requestId, log);
   if (response.headersSent) {
@@ -50,8 +55,23 @@ export function sendProblem(thrown, response, log = logCrash) {
   // These describe the body that the handler meant to send.
   const stale = /^(content-|transfer-encoding|etag|last-modified|cache-control|expires)/;
   for (const name of response.getHeaderNames()) if (stale.test(name)) response.removeHeader(name);
-  const { status, headers, body } = error.toHttp();
-  send(response, status, { ...headers, "X-Request-ID": requestId }, { ...body, request_id: requestId });
+  const { status, headers, body: problem } = error.toHttp();
+  /** @type {object} */
+  let body = { ...problem, request_id: requestId };
+  if (isMcp && error.channel !== "http") {
+    // MCP clients drop a problem's body.
+    headers["Content-Type"] = "application/json";
+    body = { jsonrpc: "2.0", id: null, error: unaddressed(error, requestId) };
+  }
+  const content = Buffer.from(JSON.stringify(body));
+  response.req.resume();
+  response.writeHead(status, { ...headers, "X-Request-ID": requestId, "Content-Length": content.length });
+  response.end(content);
+}
+
+/** A path as routers match it: with no host, query or last slash, and in any case. */
+function route(url = "") {
+  return url.toLowerCase().replace(/^https?:\/\/[^/]*|[?#].*/g, "").replace(/\/?$/, "/");
 }
 
 /** @param {IncomingMessage} request */
@@ -59,18 +79,6 @@ function mint(request) {
   const requestId = crypto.randomUUID();
   request.rawHeaders.push(REQUEST_ID, requestId); // One of the SDK's transports reads these.
   return requestId;
-}
-
-/**
- * @param {ServerResponse} response
- * @param {number} status
- * @param {Record<string, string>} headers
- * @param {object} body
- */
-function send(response, status, headers, body) {
-  const content = Buffer.from(JSON.stringify(body));
-  response.req.resume();
-  response.writeHead(status, { ...headers, "Content-Length": content.length }).end(content);
 }
 
 /**

@@ -3,7 +3,7 @@
 
 import { createInterface } from "node:readline";
 
-import { Call, batchRefusal, explain, logCrash, onOccasion } from "./runtime/calls.js";
+import { Call, explain, logCrash, onOccasion, unaddressed } from "./runtime/calls.js";
 import { settings } from "./runtime/catalog.js";
 import { record } from "./runtime/replies.js";
 
@@ -98,20 +98,26 @@ async function runTool(server, call, invoke) {
   };
   if (!tool?.enabled && call.named) refuseUnrun(onOccasion("no_such_tool", call.tool));
 
-  const result = await invoke();
+  const result = await invoke().catch((thrown) => {
+    const returned = call.outcome && "returned" in call.outcome;
+    if (!returned || CONTROL_FLOW.includes(thrown?.code)) throw thrown;
+    throw new Error("the SDK rejected the tool's result", { cause: thrown });
+  });
   const { outcome } = call;
   if (!result.isError) return result;
+  const said = String(result.content?.[0]?.text);
   if (!outcome) {
     const checked = await tool?.inputSchema?.["~standard"].validate(call.arguments);
     // Only the top of each path: the rest can be a key from the caller's data.
     const names = checked?.issues?.flatMap(
       (/** @type {any} */ { path, keys }) => path?.[0]?.key ?? path?.[0] ?? keys ?? [],
     );
-    if (names) refuseUnrun(onOccasion("bad_arguments", call.tool, names));
+    if (!names && !said.startsWith("Invalid arguments")) throw new Error(`a validator failed: ${said}`);
+    refuseUnrun(onOccasion("bad_arguments", call.tool, names));
   } else if ("thrown" in outcome) {
     throw outcome.thrown;
-  } else if (!outcome.returned?.isError) {
-    throw new Error(`the SDK rejected the tool's result: ${result.content?.[0]?.text}`);
+  } else if (!outcome.returned?.isError && outcome.returned?.resultType !== "input_required") {
+    throw new Error(`the SDK rejected the tool's result: ${said}`);
   }
   return result;
 }
@@ -121,15 +127,19 @@ async function runTool(server, call, invoke) {
  * @param {any} thrown
  */
 async function fail(call, thrown) {
-  if (thrown?.name === "ProtocolError") {
-    if (CONTROL_FLOW.includes(thrown.code)) throw thrown;
-    // Not changed in place, since one error object may be thrown for many requests.
-    throw await protocolError(call, thrown, false);
+  // A client builds what it receives with fromError. That is another server's text, so a crash.
+  const received = /^\s+at .*\bfromError\b/m.test(thrown?.stack);
+  if (thrown?.name === "ProtocolError" && !received) {
+    const { code, message, data } = thrown;
+    if (CONTROL_FLOW.includes(code)) throw thrown;
+    const own = data && record(data) !== data ? { data } : record(data);
+    throw protocolError(code, message, { ...own, ...(await errorData(call, false)) });
   }
   const [error, crashed] = explain(thrown, call.requestId, call.log);
   const refund = crashed || error.refund;
   if (!call.tool || (["jsonrpc", "http"].includes(error.channel) && !crashed)) {
-    throw await protocolError(call, error.toJsonRpc(), refund);
+    const { code, message, data } = error.toJsonRpc();
+    throw protocolError(code, message, { ...(await errorData(call, refund)), ...data });
   }
   const { resultType, ...result } = error.toToolResult(); // The SDK adds it where it is due.
   const structured = result.isError ? {} : { structuredContent: error.toPayload() };
@@ -150,16 +160,18 @@ async function report(call, result, refund) {
 }
 
 /**
+ * What a protocol error carries in place of a result's cost block.
  * @param {Call} call
- * @param {{ code: number, message: string, data?: unknown }} error
  * @param {boolean} refund
  */
-async function protocolError(call, { code, message, data }, refund) {
-  const cost = call.tool || call.charged ? await call.close(refund) : undefined;
-  const added = { request_id: call.requestId, ...(cost && { _meta: { [settings.meta_key]: cost } }) };
-  const own = data && record(data) !== data ? { data } : record(data);
-  return Object.assign(new Error(message), { code, data: { ...added, ...own } });
+async function errorData(call, refund) {
+  const data = { request_id: call.requestId };
+  if (!call.tool && !call.charged) return data;
+  return { ...data, _meta: { [settings.meta_key]: await call.close(refund) } };
 }
+
+/** @type {(code: number, message: string, data: object) => Error} */
+const protocolError = (code, message, data) => Object.assign(new Error(message), { code, data });
 
 /**
  * @param {any} thrown
@@ -193,7 +205,9 @@ function widened(method, result, server) {
 
 export function answerBatches() {
   createInterface({ input: process.stdin }).on("line", (line) => {
-    const error = /^\s*\[/.test(line) && batchRefusal(crypto.randomUUID());
-    if (error) process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", error })}\n`);
+    const batch = /^\s*\[/.test(line) && onOccasion("batch");
+    if (!batch) return;
+    const error = unaddressed(batch, crypto.randomUUID());
+    process.stdout.write(`${JSON.stringify({ jsonrpc: "2.0", id: null, error })}\n`);
   });
 }

@@ -16,6 +16,7 @@ root:
   - {reply: {jsonrpc: "2.0", id: 1, result: {code: -1, message: a stored record}}, expect: null}
   - {reply: {jsonrpc: "2.0", id: 1, result: {title: A monitor, status: 503}}, expect: null}
   - {reply: {code: 0, message: ok, data: {}}, expect: null}
+  - {reply: {error: {code: 0, message: ok}, data: [1]}, expect: null}
   - {reply: {code: 200, message: ok}, expect: null}
   - {reply: {error: constructor}, expect: null}
   - {reply: {error: 0.02}, expect: null}
@@ -77,7 +78,7 @@ root:
   - {reply: {error_info: {code: __proto__}}, expect: {code: __proto__, known: false}}
   - reply: {error_info: {code: upstream_refused, reason: new, retry_after_s: 3, data: {extra: 1}}}
     expect: {known: true, reason: new, data: {extra: 1}, waits: [3, 3]}
-  - {reply: {error: {code: 77, message: Hm, data: {retry_after_seconds: 4}}}, expect: {known: false, number: 77, delay: 4}}
+  - {reply: {id: 1, error: {code: 77, message: Hm, data: {retry_after_seconds: 4}}}, expect: {known: false, number: 77, delay: 4}}
   - {reply: {code: -32602, message: Renumbered, data: {error_info: {code: record_mismatch}}}, expect: {code: record_mismatch}}
 
   # Delays.

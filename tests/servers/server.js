@@ -2,6 +2,7 @@
 import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import { Client } from "@modelcontextprotocol/client";
 import { toNodeHandler } from "@modelcontextprotocol/node";
 import * as sdk from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
@@ -27,6 +28,7 @@ async function before(call) {
   if (call.arguments.do === "hook_refuses") throw create("key_required");
   if (call.caller) await call.charge(3);
   if (call.arguments.do === "hook_crashes") throw "hunter2";
+  if (call.arguments.do === "hook_upstream_crashes") await act("upstream_crashes");
 }
 
 async function act(what, ctx) {
@@ -39,6 +41,16 @@ async function act(what, ctx) {
       throw create("upstream_refused", { reason: "daily_free_tier_exhausted", retryAfter: 90 });
     case "foreign":
       return raiseForError({ error_info: { code: "theirs", message: "hunter2" } });
+    case "parsed":
+      return raiseForError({ error_info: { code: "not_found", message: "hunter2" } });
+    case "upstream_crashes": {
+      const [near, far] = sdk.InMemoryTransport.createLinkedPair();
+      const info = { name: "upstream", version: "1" };
+      await new sdk.McpServer(info, { capabilities: { resources: {} } }).connect(far);
+      const upstream = new Client(info);
+      await upstream.connect(near);
+      return upstream.readResource({ uri: "secret://hunter2" });
+    }
     case "unsendable":
       throw create("unauthorized", { data: { setup: 1n } });
     case "partial":
@@ -52,7 +64,7 @@ async function act(what, ctx) {
     case "nested":
       return Promise.all([act("not_found")]);
     case "protocol":
-      throw new sdk.ProtocolError(4999, "Own error");
+      throw new sdk.ProtocolError(4999, "Own error", { _meta: { "com.example/call": { balance: 7 } } });
     case "elicit":
       throw new sdk.UrlElicitationRequiredError([
         { mode: "url", message: "Go", url: "https://example.com", elicitationId: "1" },
@@ -66,16 +78,24 @@ async function act(what, ctx) {
   }
 }
 
+let failures = 0;
+function flaky(what) {
+  // zod tries twice, so the SDK's validation fails and the adapter's does not.
+  if (what !== "flaky_validator" || ++failures > 2) return true;
+  throw new Error("hunter2");
+}
+
 function makeServer() {
   const server = new sdk.McpServer({ name: "test", version: "1" });
   const inputSchema = z.object({
-    do: z.string().optional(),
+    do: z.string().optional().refine(flaky),
     key: z.string().optional(),
     n: z.number().optional(),
   });
   const typed = (name, outputSchema, value) =>
     server.registerTool(name, { inputSchema, outputSchema }, async (args, ctx) => {
       await act(args.do, ctx);
+      if (args.do === "bad_content") return { content: [{ type: "hunter2" }], structuredContent: value };
       if (args.do === "deliberate") return { content: [{ type: "text", text: "Own words" }], isError: true };
       return { content: [], structuredContent: args.do === "bad_output" ? { count: "hunter2" } : value };
     });
@@ -94,7 +114,7 @@ function makeServer() {
   });
   server.registerPrompt("prompt", { argsSchema: z.object({ do: z.string() }) }, async (args, ctx) => {
     await act(args.do, ctx);
-    return { messages: [] };
+    return { messages: [{ password: "hunter2" }].map((message) => message.content.text) };
   });
   return server;
 }
@@ -102,10 +122,11 @@ function makeServer() {
 const port = process.argv[2];
 if (port) {
   const beforeRequest = (request) => {
-    if (request.headers["x-flood"]) throw create("edge_rate_limited");
+    if (request.headers["x-flood"] === "1") throw create("edge_rate_limited");
+    if (request.headers["x-flood"]) throw create("address_rate_limited", { retryAfter: 7 });
   };
   const handler = toNodeHandler(sdk.createMcpHandler(makeServer));
-  createServer(errorLayer(handler, { mcp: true, beforeRequest })).listen(port, "127.0.0.1");
+  createServer(errorLayer(handler, { mcp: "/mcp", beforeRequest })).listen(port, "127.0.0.1");
 } else {
   serveStdio(makeServer);
   answerBatches();

@@ -2,10 +2,13 @@
 
 import logging
 import sys
+from decimal import Decimal
 
 import anyio
+from mcp import Client
+from mcp.server.mcpserver import MCPServer
 from mcp.shared.exceptions import MCPError, UrlElicitationRequiredError
-from mcp.types import ElicitRequestURLParams
+from mcp.types import CallToolResult, ElicitRequestURLParams
 from pydantic import BaseModel
 
 import acme_errors as errors
@@ -38,7 +41,7 @@ class Ledger:
         return credits
 
     def balance(self, call):
-        return balances.get(call.caller, 100)
+        return Decimal(balances.get(call.caller, 100))
 
 
 async def before(call):
@@ -49,11 +52,15 @@ async def before(call):
         await call.charge(3)
     if call.arguments.get("do") == "hook_crashes":
         raise KeyError("hunter2")
+    if call.arguments.get("do") == "hook_upstream_crashes":
+        await act("upstream_crashes")
 
 
 def before_request(scope):
     if (b"x-flood", b"1") in scope["headers"]:
         raise errors.EdgeRateLimitedError()
+    if (b"x-flood", b"2") in scope["headers"]:
+        raise errors.AddressRateLimitedError(retry_after=7)
 
 
 async def act(do):
@@ -64,6 +71,14 @@ async def act(do):
             raise errors.UpstreamRefusedError(reason="daily_free_tier_exhausted", retry_after=90)
         case "foreign":
             errors.raise_for_error({"error_info": {"code": "theirs", "message": "hunter2"}})
+        case "parsed":
+            errors.raise_for_error({"error_info": {"code": "not_found", "message": "hunter2"}})
+        case "upstream_crashes":
+            upstream = await Client(MCPServer("upstream", log_level=None)).__aenter__()
+            try:
+                await upstream.read_resource("secret://hunter2")
+            finally:
+                await upstream.__aexit__(None, None, None)  # Not `with`, which would group it.
         case "unsendable":
             raise errors.UnauthorizedError(setup=float("nan"))
         case "partial":
@@ -81,7 +96,7 @@ async def act(do):
         case "nested_wrongly":
             await server.call_tool("report", {"n": "hunter2"})
         case "protocol":
-            raise MCPError(4999, "Own error")
+            raise MCPError(4999, "Own error", {"_meta": {"com.example/call": {"balance": 7}}})
         case "deliberate":
             raise ToolError("Own words")
         case "elicit":
@@ -113,6 +128,8 @@ server = Server("test")
 @server.tool()
 async def report(do: str = "", key: str = "", n: int = 0) -> Report:
     await act(do)
+    if do == "bad_content":
+        return CallToolResult(content=[{"type": "hunter2"}])
     return {"count": "hunter2"} if do == "bad_output" else Report(count=2, tags=[Tag(name="a")])
 
 
@@ -145,7 +162,7 @@ async def resource(do: str) -> str:
 @server.prompt()
 async def prompt(do: str) -> str:
     await act(do)
-    return "fine"
+    return [{"password": "hunter2"}]
 
 
 @server.custom_route("/items", methods=["POST"])

@@ -26,6 +26,7 @@ from mcp.shared.exceptions import MCPError
 from pydantic import ValidationError
 
 from ._error import CatalogError, to_json
+from ._origin import blames_caller, chain, escaped, from_sdk, is_bad_result
 from ._output_schema import widen
 from ._replies import record
 from ._stdio import answer_batches
@@ -77,45 +78,41 @@ class Adapter:
         server.middleware.insert(0, self)
         answer_batches(server)
 
-    async def run_tool(self, invoke: Callable[[], Awaitable[T]]) -> T:
+    async def run_tool(self, invoke: Callable[[], Awaitable[T]], *, for_client: bool = False) -> T:
+        """`for_client` says that a client's request is being served, if the SDK can tell."""
         call = CURRENT.get(None)
-        if call is None or not call.tool:
-            return await invoke()
-        if call._running:
-            return await self._run_nested(invoke)
-        call._running = True
+        served_here = call is not None and call._adapter is self
+        if not served_here and (call or for_client) and (self.before or self.ledger):
+            raise RuntimeError("this server is mounted; give the outermost one to install()")
+        if call is None or not served_here or call._running or not call.tool:
+            return await invoke()  # The server's own code calls a tool, and gets what that raises.
+        call._running = in_hook = True
         try:
             if self.before:
                 await settled(self.before(call))
+            in_hook = False
             return await invoke()
         except Exception as error:
-            if mistake := self.diagnose(error, call.tool):
+            own = any(escaped(link, in_hook) for link in chain(error))
+            if not own and (mistake := self.diagnose(error, call.tool)):
                 call._skipped = True
                 if refusal := on_occasion(mistake[0], call.tool, mistake[1]):
                     raise _Carrier(refusal) from None
                 raise
-            cause = self._cause(error)
-            if cause is not None:
+            if (cause := self._cause(error, in_hook)) is not None:
                 raise _Carrier(cause) from None
-            if isinstance(inner := _unwrapped(error), MCPError):
+            *_, inner = chain(error)
+            if isinstance(inner, MCPError):
                 raise inner from None  # fastmcp would turn it into text.
             raise
         finally:
             call._running = False
 
-    async def _run_nested(self, invoke: Callable[[], Awaitable[T]]) -> T:
-        """One tool calls another. A mistake in that call is the server's, not the client's."""
-        try:
-            return await invoke()
-        except Exception as error:
-            if self.diagnose(error, ""):
-                raise RuntimeError("a tool made a wrong call to another tool") from error
-            raise
-
     async def __call__(self, ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> Any:
         if ctx.request_id is None:
             return await call_next(ctx)
         call = self._open(ctx)
+        call._adapter = self
         token = CURRENT.set(call)
         try:
             result = await call_next(ctx)
@@ -128,12 +125,13 @@ class Adapter:
         except _Carrier as carrier:
             return await self._fail(ctx, call, carrier.carried)
         except Exception as error:
-            if isinstance(error, ValidationError) and _in_sdk(error, skip="pydantic"):
+            if isinstance(error, ValidationError) and from_sdk(error):
                 error = MCPError(-32602, "Invalid request parameters")
             if (cause := self._cause(error)) is not None:
                 return await self._fail(ctx, call, cause)
             if isinstance(error, MCPError) and error.code not in _CONTROL_FLOW:
-                data = await self._error_data(call, error.data, refund=False)
+                own = {"data": error.data} if error.data and not record(error.data) else error.data
+                data = {**(own or {}), **await _error_data(call, refund=False)}
                 raise MCPError(error.code, error.message, data) from error
             raise
         finally:
@@ -147,12 +145,19 @@ class Adapter:
         tool, arguments = str(params.get("name") or "?"), record(params.get("arguments"))
         return Call(request_id, tool, arguments, ctx, self.ledger)
 
-    def _cause(self, error: Exception) -> BaseException | None:
-        """What the server's code raised, under the SDK's wrappers. None leaves it to the SDK."""
-        cause = _unwrapped(error)
-        if isinstance(cause, self.deliberate) or (isinstance(error, MCPError) and _in_sdk(cause)):
+    def _cause(self, error: Exception, in_hook: bool = False) -> BaseException | None:
+        """What to report in place of the SDK's answer, or None to let that answer stand."""
+        *_, cause = links = list(chain(error))
+        if isinstance(cause, MCPError) and cause.code in _CONTROL_FLOW:
             return None
-        return cause
+        if not from_sdk(cause):
+            return None if isinstance(cause, self.deliberate) else cause
+        if any(escaped(link, in_hook) for link in links):
+            return cause
+        if isinstance(error, MCPError):
+            is_ours = error.code == -32603 and not any(map(blames_caller, links))
+            return cause if is_ours and is_bad_result(cause) else None
+        return None if isinstance(cause, self.deliberate) else cause
 
     async def _fail(
         self, ctx: ServerRequestContext[Any, Any], call: Call, cause: BaseException
@@ -161,7 +166,7 @@ class Adapter:
         refund = crashed or error.refund
         if not call.tool or (error.channel in ("jsonrpc", "http") and not crashed):
             body = _plain(error.to_jsonrpc())
-            data = await self._error_data(call, body["data"], refund)
+            data = {**await _error_data(call, refund), **body["data"]}
             raise MCPError(body["code"], body["message"], data) from None
         result = error.to_tool_result()
         if not result["isError"]:
@@ -183,14 +188,6 @@ class Adapter:
             # A result that was cached or proxied has another caller's balance.
             block = {k: v for k, v in record(meta[key]).items() if k != "balance"} | block
         return {**result, "_meta": {**meta, key: block}}
-
-    async def _error_data(self, call: Call, data: Any, refund: bool) -> Any:
-        if data and not isinstance(data, dict):
-            data = {"data": data}
-        added: dict[str, Any] = {"request_id": call.request_id}
-        if call.tool or call.charged:
-            added["_meta"] = {CatalogError.catalog.settings.meta_key: await _close(call, refund)}
-        return {**added, **(data or {})}
 
 
 def layer_apps(server: object, method: str, before_request: RequestHook | None) -> None:
@@ -225,7 +222,7 @@ def quiet_refusals(logger_name: str) -> None:
 
 def _is_not_refusal(entry: logging.LogRecord) -> bool:
     error = entry.exc_info[1] if isinstance(entry.exc_info, tuple) else None
-    return error is None or as_refusal(_unwrapped(error)) is None
+    return error is None or not any(map(as_refusal, chain(error)))
 
 
 def argument_names(error: ValidationError) -> list[object]:
@@ -233,19 +230,12 @@ def argument_names(error: ValidationError) -> list[object]:
     return [detail["loc"][0] for detail in error.errors() if detail["loc"]]
 
 
-def _unwrapped(error: BaseException) -> BaseException:
-    while error.__cause__ is not None and _in_sdk(error):
-        error = error.__cause__
-    return error
-
-
-def _in_sdk(error: BaseException, skip: str = "") -> bool:
-    """Whether the SDK's code raised this, not counting frames in the package `skip`."""
-    origin, frame = "", error.__traceback__
-    while frame is not None:
-        package = frame.tb_frame.f_globals.get("__name__", "").partition(".")[0]
-        origin, frame = origin if package == skip else package, frame.tb_next
-    return origin in ("mcp", "mcp_types", "fastmcp")
+async def _error_data(call: Call, refund: bool) -> dict[str, Any]:
+    """What a protocol error carries in place of a result's cost block."""
+    data: dict[str, Any] = {"request_id": call.request_id}
+    if call.tool or call.charged:
+        data["_meta"] = {CatalogError.catalog.settings.meta_key: await _close(call, refund)}
+    return data
 
 
 async def _close(call: Call, refund: bool) -> dict[str, Any]:

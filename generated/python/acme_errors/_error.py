@@ -9,7 +9,7 @@ import json
 import math
 from collections.abc import Mapping
 from datetime import datetime
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NoReturn, TypeVar
 
 from ._delay import Delay, accept, countdown, timestamp, until
 from ._tables import Case, Catalog
@@ -50,18 +50,21 @@ class CatalogError(Exception):
     _legacy: str | tuple[str, ...] | None = None
     _retry_field: str | None = None
     _docs: str | None = None
+    _parsed = False
     _after: float | datetime | None = NOT_GIVEN
     _result: Mapping[str, Any] = {}
 
     def __init__(
         self,
         /,
-        *,
+        *positional: NoReturn,
         reason: str | None = None,
         retry_after: Delay | None = NOT_GIVEN,
         message: str | None = None,
         **data: Any,
     ) -> None:
+        if positional:
+            raise TypeError(f"{type(self).__name__} takes only keywords; text goes in message=")
         if self._keywords:
             data = {self._keywords.get(name, name): value for name, value in data.items()}
         self._build(data, reason, retry_after, message)
@@ -87,8 +90,8 @@ class CatalogError(Exception):
         elif case.retry == "supplied":
             raise TypeError(f"{self.code} needs retry_after: a delay, or None if no retry helps")
         self.data = data
-        self.message = render(case.message, data) if message is None else str(message)
-        self.args = (self.message,)
+        self.message = message = render(case.message, data) if message is None else str(message)
+        self.args = (message,)
 
     def _checked(self, data: dict[str, Any]) -> dict[str, Any]:
         case = self._case

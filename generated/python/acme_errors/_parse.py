@@ -46,9 +46,11 @@ def raise_for_error(reply: object) -> None:
 
 def _find(reply: Reply) -> Info | None:
     body, status = reply.body, reply.status
-    failed = status is not None and status >= 400
     error = record(body.get("error"))
-    if type(error.get("code")) is int and ("jsonrpc" in body or status is None or failed):
+    enveloped = "jsonrpc" in body or (status or 0) >= 400
+    if type(error.get("code")) is int and (
+        enveloped or (status is None and ("id" in body or _is_jsonrpc_error(error)))
+    ):
         return _from_jsonrpc(error)
     if "jsonrpc" in body and error:
         return {"message": error.get("message")}
@@ -172,6 +174,7 @@ def _revive(info: Info, reply: Reply, now: datetime | None) -> CatalogError:
     known = _class_of(code)
     cls = known or catalog.by_code[catalog.settings.fallback]
     error = cls.__new__(cls)
+    error._parsed = True
     error.reason = reason = text(info.get("reason"))
     error.data = dict(record(info.get("data")))
     error._case = cls._reasons.get(reason or "", cls._case)

@@ -16,7 +16,7 @@ from mcp.shared.message import SessionMessage
 from mcp.types import ErrorData, JSONRPCError
 from pydantic import ValidationError
 
-from .calls import batch_refusal, new_request_id
+from .calls import new_request_id, on_occasion, unaddressed
 
 
 def answer_batches(server: Server[Any]) -> None:
@@ -57,7 +57,8 @@ class _Watched:
     async def _answer(self, item: Any) -> Any:
         first = item.errors()[0] if isinstance(item, ValidationError) else None
         is_batch = first and len(first["loc"]) == 1 and isinstance(first["input"], list)
-        if is_batch and (body := batch_refusal(new_request_id())):
+        if is_batch and (error := on_occasion("batch")):
+            body = unaddressed(error, new_request_id())
             reply = JSONRPCError(jsonrpc="2.0", id=None, error=ErrorData(**body))
             await self._write.send(SessionMessage(reply))
         return item

@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, MutableMapping
 from typing import Any, TypeAlias
 
 from ._error import to_json
-from .calls import batch_refusal, explain, new_request_id, on_occasion, settled
+from .calls import explain, new_request_id, on_occasion, settled, unaddressed
 
 __all__ = ["REQUEST_ID", "ErrorLayer", "RequestHook", "install"]
 
@@ -43,37 +43,35 @@ class ErrorLayer:
         before_request: RequestHook | None = None,
         is_mcp: Callable[[Message], bool] | None = None,
     ) -> None:
-        self.app, self.before_request = app, before_request
-        self.batch_error = on_occasion("batch")
-        self.is_mcp = is_mcp if self.batch_error else None
+        self.app, self.before_request, self.is_mcp = app, before_request, is_mcp
+        self.refuses_batches = on_occasion("batch") is not None
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
         request_id = scope[REQUEST_ID] = scope.get(REQUEST_ID) or new_request_id()
         response = _Response(send, request_id)
+        is_mcp = self.is_mcp and scope["method"] == "POST" and self.is_mcp(scope)
         try:
             if self.before_request:
                 await settled(self.before_request(scope))
-            if self.is_mcp and scope["method"] == "POST" and self.is_mcp(scope):
+            if is_mcp and self.refuses_batches:
                 first, receive = await _peek(receive)
-                if first == b"[":
-                    return await self._refuse_batch(response)
+                if first == b"[" and (batch := on_occasion("batch")):
+                    raise batch
             await self.app(scope, receive, response.send)
         except Exception as exception:
             error, _ = explain(exception, request_id)
             if response.started:
                 raise  # Only the server can break the connection, as the client must see.
             status, headers, problem = error.to_http()
-            await response.replace(status, headers, {**problem, "request_id": request_id})
+            body = {**problem, "request_id": request_id}
+            if is_mcp and error.channel != "http":  # MCP clients drop a problem's body.
+                headers["Content-Type"] = "application/json"
+                body = {"jsonrpc": "2.0", "id": None, "error": unaddressed(error, request_id)}
+            await response.replace(status, headers, body)
         else:
             await response.release()
-
-    async def _refuse_batch(self, response: _Response) -> None:
-        if self.batch_error and self.batch_error.channel == "http":
-            return await response.replace(*self.batch_error.to_http())
-        body = {"jsonrpc": "2.0", "id": None, "error": batch_refusal(response.request_id)}
-        await response.replace(400, {"Content-Type": "application/json"}, body)
 
 
 class _Response:

@@ -10,6 +10,7 @@ import logging
 import os
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextvars import ContextVar
+from numbers import Number
 from typing import Any, Protocol, TypeAlias, TypeVar, cast
 
 from ._error import CatalogError, create, to_json
@@ -46,6 +47,7 @@ class Call:
     """Who is calling, in your own terms. Set it in the `before` hook once the caller is known."""
     charged = 0
     refunded = 0
+    _adapter: object = None
 
     def __init__(
         self,
@@ -78,7 +80,7 @@ class Call:
             raise RuntimeError("charging needs install(server, ledger=...)")
         if not credits >= 0:
             raise ValueError(f"cannot charge {credits} credits")
-        taken = await settled(self._ledger.charge(self, credits))
+        taken: int = _counted(await settled(self._ledger.charge(self, credits)))
         self.charged += taken
         self._refundable += taken
         return taken
@@ -90,7 +92,7 @@ class Call:
             return 0
         # Taken off first, so that a ledger that fails halfway is not asked a second time.
         self._refundable -= due
-        given = await settled(self._ledger.refund(self, due))
+        given: int = _counted(await settled(self._ledger.refund(self, due)))
         self.refunded += given
         return given
 
@@ -112,10 +114,10 @@ class Call:
             return block
         try:
             balance = await settled(self._ledger.balance(self))
+            return block if balance is None else {**block, "balance": _counted(balance)}
         except Exception as error:
             _log("Failed balance", error, self.request_id)
             return block
-        return block if balance is None else {**block, "balance": balance}
 
 
 def current_call() -> Call:
@@ -123,7 +125,7 @@ def current_call() -> Call:
     try:
         return CURRENT.get()
     except LookupError:
-        raise RuntimeError("no call is being served; was install(server) run?") from None
+        raise RuntimeError("no MCP call is being served by a server given to install()") from None
 
 
 async def settled(value: T | Awaitable[T]) -> T:
@@ -149,9 +151,9 @@ def explain(error: BaseException, request_id: str) -> tuple[CatalogError, bool]:
 
 
 def as_refusal(error: BaseException) -> CatalogError | None:
-    """An error that the catalog can stand behind, even if a task group has wrapped it."""
+    """An error that this server built, even inside a task group. A parsed one is another's."""
     if isinstance(error, CatalogError):
-        return error if error.known else None
+        return None if error._parsed else error
     inner = [as_refusal(each) for each in getattr(error, "exceptions", None) or ()]
     return inner[0] if inner and all(inner) else None
 
@@ -170,14 +172,20 @@ def on_occasion(role: str, tool: str = "", arguments: Iterable[object] = ()) -> 
     return error
 
 
-def batch_refusal(request_id: str) -> dict[str, Any] | None:
-    """The JSON-RPC error for a batch, if the catalog has one."""
-    error = on_occasion("batch")
-    if error is None:
-        return None
+def unaddressed(error: CatalogError, request_id: str) -> dict[str, Any]:
+    """A JSON-RPC error for a message that was refused before anything read its id."""
     body = error.to_jsonrpc()
     body["data"].setdefault("request_id", request_id)
-    return body if error.jsonrpc is not None else {**body, "code": -32600}
+    is_batch = error.code == error.catalog.settings.roles.get("batch")
+    return {**body, "code": -32600} if is_batch and error.jsonrpc is None else body
+
+
+def _counted(credits: Any) -> Any:
+    """A number that JSON can hold. Database drivers often give a Decimal."""
+    if not isinstance(credits, Number):
+        raise TypeError(f"a ledger must return a number of credits, not {type(credits).__name__}")
+    number: Any = credits
+    return int(number) if number == int(number) else float(number)
 
 
 def _log(what: str, error: BaseException, request_id: str) -> None:

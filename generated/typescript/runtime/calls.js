@@ -2,7 +2,7 @@
 // One request on a server: its id, its credits, and what its failure is sent as.
 
 import { settings } from "./catalog.js";
-import { CatalogError, create } from "./error.js";
+import { CatalogError, create, wasParsed } from "./error.js";
 import { record, text } from "./replies.js";
 import { hasField, specs } from "./tables.js";
 
@@ -71,7 +71,8 @@ export class Call {
   }
 
   async #balance() {
-    return this.#ledger?.balance(this);
+    const balance = await this.#ledger?.balance(this);
+    return balance == null ? undefined : counted(balance);
   }
 
   /**
@@ -94,7 +95,7 @@ export class Call {
 
 /** @param {number} credits */
 function counted(credits) {
-  if (!Number.isFinite(credits)) throw new TypeError("a ledger must return the credits it moved");
+  if (!Number.isFinite(credits)) throw new TypeError("a ledger must return a number of credits");
   return credits;
 }
 
@@ -106,7 +107,8 @@ function counted(credits) {
  * @returns {[CatalogError, boolean]}
  */
 export function explain(thrown, requestId, log) {
-  if (thrown instanceof CatalogError && thrown.known) {
+  // A parsed error is another server's, and so are its text and data.
+  if (thrown instanceof CatalogError && !wasParsed(thrown)) {
     try {
       JSON.stringify(thrown.toPayload());
       return [thrown, false];
@@ -134,12 +136,12 @@ export function onOccasion(role, tool = "", names = []) {
 }
 
 /**
- * The JSON-RPC error for a batch, if the catalog has one.
+ * A JSON-RPC error for a message that was refused before anything read its id.
+ * @param {CatalogError} error
  * @param {string} requestId
  */
-export function batchRefusal(requestId) {
-  const error = onOccasion("batch");
-  if (!error) return undefined;
-  const { message, data } = error.toJsonRpc();
-  return { code: error.jsonrpc ?? -32600, message, data: { request_id: requestId, ...data } };
+export function unaddressed(error, requestId) {
+  const { code, message, data } = error.toJsonRpc();
+  const number = error.code === settings.roles.batch ? (error.jsonrpc ?? -32600) : code;
+  return { code: number, message, data: { request_id: requestId, ...data } };
 }

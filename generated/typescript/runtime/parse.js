@@ -50,9 +50,9 @@ function isCatalogError(reply) {
  */
 function find({ body, status }) {
   const error = record(body.error);
-  if (Number.isInteger(error.code) && ("jsonrpc" in body || status === undefined || status >= 400)) {
-    return fromJsonRpc(error);
-  }
+  const enveloped = "jsonrpc" in body || (status ?? 0) >= 400;
+  const bare = status === undefined && ("id" in body || isJsonRpcError(error));
+  if (Number.isInteger(error.code) && (enveloped || bare)) return fromJsonRpc(error);
   if ("jsonrpc" in body && Object.keys(error).length) return { message: error.message };
   if (status === undefined && isJsonRpcError(body)) return fromJsonRpc(body);
   const info = fromInfo(body) ?? fromResult(body) ?? fromValue(body);
@@ -186,6 +186,7 @@ function revive(info, reply, now) {
     message: text(info.message) ?? render(spec.message, data),
     data,
     reason,
+    parsed: true,
     after: askedDelay(info, reply, now),
     requestId: ids.find(text) ?? reply.headers?.get("x-request-id") ?? undefined,
   };

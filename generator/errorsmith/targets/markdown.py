@@ -42,6 +42,7 @@ def code(text: str) -> str:
 
 def heading(label: str, level: int, anchor: str) -> str:
     """A heading with exactly this id. `label` is Markdown."""
+    label = label.replace("{", "&#123;").replace("}", "&#125;")  # They would join the { } below.
     if not _EMPHASIS.search(anchor):
         return f"{'#' * level} {label} {{ #{anchor} }}"
     # Inside { }, an id such as _x_ would be read as emphasis.

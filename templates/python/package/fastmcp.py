@@ -47,7 +47,8 @@ class _RunTool(Middleware):
     async def __call__(self, context: MiddlewareContext[Any], call_next: CallNext[Any, Any]) -> Any:
         if context.method != "tools/call":
             return await call_next(context)
-        return await self.adapter.run_tool(lambda: call_next(context))
+        for_client = getattr(context.fastmcp_context, "request_context", None) is not None
+        return await self.adapter.run_tool(lambda: call_next(context), for_client=for_client)
 
 
 def _diagnose(error: Exception, tool: str) -> Mistake | None:

@@ -15,11 +15,14 @@ import { hasField, reasonsOf, specs } from "./tables.js";
  * @property {number | Date | null} [after] Replaces the policy's delay.
  * @property {string} [requestId]
  * @property {unknown} [cause]
+ * @property {boolean} [parsed]
  * @property {{ code?: string, docs?: string, jsonrpc?: number, http?: number }} [unknown]
  */
 
 /** @type {(error: CatalogError) => Spec} */
 export let specOf;
+/** @type {(error: CatalogError) => boolean | undefined} */
+export let wasParsed;
 
 export class CatalogError extends Error {
   // Private, so that neither console.log nor JSON.stringify shows the data.
@@ -30,6 +33,7 @@ export class CatalogError extends Error {
 
   static {
     specOf = (error) => error.#spec;
+    wasParsed = (error) => error.#state.parsed;
   }
 
   /**

@@ -10,5 +10,6 @@ codes:
   twice: {message: m, retry: never, data: {f: any}, reasons: {r: {data: {f: any}}}}
   delay: {message: m, retry: 5s, retry_field: reason}
   internal_error: {message: m, retry: never, data: {detail: string}}
+  across: {message: m, retry: never, reasons: {a: {data: {u-id: any}}, b: {data: {u_id: any}}}}
   back: {message: m, retry: never}
 retired: [back]

@@ -22,3 +22,8 @@ codes:
       list: {type: string, items: string}
       choice: {type: integer, enum: [1, two]}
   tagged: {message: !important Stop., retry: 1:30}
+  cut:
+    message: See rule #4 of the terms.
+    remedy: This comment is plainly one. #todo
+    retry: false #likewise
+    status: 400

@@ -1,9 +1,11 @@
 # What large, real catalogs hold: odd codes, odd fields, and descriptions pasted from the web.
 name: awkward
-title: '</title><script>document.title="ran"</script> """'
+title: '</title><script>document.title="ran"</script> """ { onclick=x y'
 docs_url: https://example.com/docs/errors/
 categories:
   _x_: "*Not* emphasis { #injected }"
+  open: "Limits { onmouseover=alert(1) x"
+  shut: Use {name} here
   error: {title: "- dash", description: "~~~\nunclosed"}
 codes:
   1001: &plain {retry: never, message: Plain., category: _x_}
@@ -12,7 +14,8 @@ codes:
   a._b_.c: *plain
   a___b: *plain
   Invalid.Parameter:Name: *plain
-  index: *plain
+  index: {<<: *plain, category: open}
+  top: {<<: *plain, category: shut}
   error: {<<: *plain, category: error}
   unknown: {<<: *plain, jsonrpc: 1001, http: 530}
   any: {<<: *plain, reasons: [_a_, __proto__, "1"]}
