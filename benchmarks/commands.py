@@ -58,6 +58,7 @@ def growth() -> None:
         (0, "--check"),
         (0, "diff", "old.yaml"),
         (0, "import", "openrpc.json"),
+        (0, "--catalog", "markup/catalog.yaml"),
         (1, "--catalog", "mistakes.yaml"),
     ):
         command: Command = [GEN, *map(str, arguments)]

@@ -85,6 +85,13 @@ def as_openrpc(source: Json) -> str:
     return json.dumps({"openrpc": "1.3.2", "methods": [], "components": {"errors": errors}})
 
 
+def with_markup(source: Json) -> Json:
+    """Every description gets a heading and a list, which need a Markdown parser."""
+    more = "\n\n## Causes\n\n- The <id> is wrong.\n- It was deleted."
+    codes = {n: {**c, "description": c["description"] + more} for n, c in source["codes"].items()}
+    return {**source, "codes": codes}
+
+
 def with_mistakes(source: Json) -> Json:
     """Every code gets one of three typos."""
     codes = {}

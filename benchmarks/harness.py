@@ -54,6 +54,8 @@ def project(size: int) -> Path:
     (folder / "peer.json").write_text(content.as_schema(source))
     (folder / "openrpc.json").write_text(content.as_openrpc(source))
     (folder / "mistakes.yaml").write_text(content.as_yaml(content.with_mistakes(source)))
+    (folder / "markup").mkdir()
+    (folder / "markup/catalog.yaml").write_text(content.as_yaml(content.with_markup(source)))
     (folder / "old.yaml").write_text(content.as_yaml(source).replace(" is ", " was "))
     run([BIN / "gen"], folder)
     return folder

@@ -163,6 +163,12 @@ def test_a_ref_with_no_catalog_means_that_all_is_new(repository):
     assert result.exit_code == 0 and {c["id"] for c in json.loads(result.stdout)} == {"code-added"}
 
 
+def test_before_the_first_commit_all_is_new(tmp_path):
+    git(tmp_path, "init")
+    (tmp_path / "catalog.yaml").write_text(BASE)
+    assert gen(tmp_path, "diff", "HEAD").stdout.endswith("6 changes, 0 breaking.\n")
+
+
 def test_a_moved_catalog_is_named_by_ref_and_path(repository):
     (repository / "catalog.yaml").rename(repository / "errors.yaml")
     result = gen(repository, "diff", "HEAD:service/catalog.yaml", "--catalog", "errors.yaml")

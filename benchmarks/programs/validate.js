@@ -20,5 +20,8 @@ function time(schema, values) {
 const infos = read("infos.json");
 const payloads = infos.map((error_info) => ({ error: "e", message: "m", error_info }));
 const [seconds, ours] = time("generated/errors.schema.json", payloads);
-const ratio = process.argv[2] && `, ${(time("peer.json", infos)[1] / ours).toFixed(0)}x faster than oneOf`;
-console.log(`compiles in ${seconds.toFixed(1)} s, validates in ${ours.toFixed(1)} µs${ratio ?? ""}`);
+const ratio =
+  process.argv[2] && `, ${(time("peer.json", infos)[1] / ours).toFixed(0)}x faster than oneOf`;
+console.log(
+  `compiles in ${seconds.toFixed(1)} s, validates in ${ours.toFixed(1)} µs${ratio ?? ""}`,
+);

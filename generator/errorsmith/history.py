@@ -40,6 +40,8 @@ def _at_ref(old: str, catalog: Path) -> bytes | None:
     if shallow is None:
         raise CannotRun(f"{old} is not a file, and git finds no repository at {folder}")
     commit = git(folder, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+    if commit is None and old == "HEAD":
+        return None  # Nothing has been committed yet.
     if commit is None and shallow.strip() == b"true":
         raise CannotRun(
             f"{old} is not a file, nor a ref in this shallow clone. Run `git fetch --unshallow` "

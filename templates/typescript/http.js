@@ -65,13 +65,20 @@ function sendError(thrown, response, log, isMcp) {
   }
   const content = Buffer.from(JSON.stringify(body));
   response.req.resume();
-  response.writeHead(status, { ...headers, "X-Request-ID": requestId, "Content-Length": content.length });
+  response.writeHead(status, {
+    ...headers,
+    "X-Request-ID": requestId,
+    "Content-Length": content.length,
+  });
   response.end(content);
 }
 
 /** A path as routers match it: with no host, query or last slash, and in any case. */
 function route(url = "") {
-  return url.toLowerCase().replace(/^https?:\/\/[^/]*|[?#].*/g, "").replace(/\/?$/, "/");
+  return url
+    .toLowerCase()
+    .replace(/^https?:\/\/[^/]*|[?#].*/g, "")
+    .replace(/\/?$/, "/");
 }
 
 /** @param {IncomingMessage} request */
@@ -99,7 +106,7 @@ function peek(request) {
       resolve(first);
     };
     const onReadable = () => {
-      for (let chunk; (chunk = request.read()) !== null; ) {
+      for (let chunk; (chunk = request.read()) !== null;) {
         const bytes = Buffer.isBuffer(chunk) ? chunk : Buffer.from(chunk);
         chunks.push(bytes);
         size += bytes.length;

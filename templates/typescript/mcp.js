@@ -5,6 +5,7 @@ import { createInterface } from "node:readline";
 
 import { Call, explain, logCrash, onOccasion, unaddressed } from "./runtime/calls.js";
 import { settings } from "./runtime/catalog.js";
+import { widen } from "./runtime/output-schema.js";
 import { record } from "./runtime/replies.js";
 
 /** @import { InstallOptions } from "./mcp.js" */
@@ -21,11 +22,6 @@ const METHODS = [
 ];
 /** Errors that the client's SDK acts on, such as a request for URL elicitation. */
 const CONTROL_FLOW = [-32042, -32020, -32021, -32022];
-const PAYLOAD = {
-  type: "object",
-  properties: { error: { type: "string" }, error_info: { type: "object" } },
-  required: ["error", "error_info"],
-};
 
 /**
  * The SDK copies a request's context on the way to the handler, but keeps its abort signal.
@@ -71,7 +67,10 @@ export function install(server, { ledger, before, log = logCrash } = {}) {
     const call = new Call(params, ctx, ledger, log);
     calls.set(ctx.mcpReq.signal, call);
     try {
-      if (!params) return widened(request.method, await next(request, ctx), server);
+      if (request.method === "tools/list" && !settings.refusal_is_error) {
+        return widened(await next(request, ctx), server);
+      }
+      if (!params) return await next(request, ctx);
       if (before) await before(call);
       return await report(call, await runTool(server, call, () => next(request, ctx)), false);
     } catch (thrown) {
@@ -112,7 +111,8 @@ async function runTool(server, call, invoke) {
     const names = checked?.issues?.flatMap(
       (/** @type {any} */ { path, keys }) => path?.[0]?.key ?? path?.[0] ?? keys ?? [],
     );
-    if (!names && !said.startsWith("Invalid arguments")) throw new Error(`a validator failed: ${said}`);
+    if (!names && !said.startsWith("Invalid arguments"))
+      throw new Error(`a validator failed: ${said}`);
     refuseUnrun(onOccasion("bad_arguments", call.tool, names));
   } else if ("thrown" in outcome) {
     throw outcome.thrown;
@@ -182,25 +182,12 @@ function isAbort(thrown, signal) {
 }
 
 /**
- * Lets a typed tool send a refusal with `isError: false`, which clients check against its schema.
- * @param {string} method
- * @param {any} result
+ * @param {any} listing
  * @param {any} server
  */
-function widened(method, result, server) {
-  if (method !== "tools/list" || settings.refusal_is_error) return result;
+function widened(listing, server) {
   const modern = server.server.getNegotiatedProtocolVersion() >= "2026-07-28";
-  const tools = result.tools.map((/** @type {any} */ tool) => {
-    if (!tool.outputSchema) return tool;
-    const { $schema, $id, $defs, definitions, ...own } = tool.outputSchema;
-    // Before 2026-07-28, the SDK sends anything but an object inside `result`.
-    const wrap = own.type !== "object" && !modern;
-    const success = wrap ? { type: "object", properties: { result: own }, required: ["result"] } : own;
-    const type = success.type === "object" ? "object" : undefined;
-    const root = Object.entries({ $schema, $id, $defs, definitions, type }).filter(([, v]) => v);
-    return { ...tool, outputSchema: { ...Object.fromEntries(root), anyOf: [success, PAYLOAD] } };
-  });
-  return { ...result, tools };
+  return { ...listing, tools: listing.tools.map((/** @type {any} */ tool) => widen(tool, modern)) };
 }
 
 export function answerBatches() {

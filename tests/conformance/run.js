@@ -31,5 +31,7 @@ async function receive({ reply, status, headers }, now) {
 }
 
 const jobs = JSON.parse(readFileSync(0, "utf8"));
-const results = await Promise.all(jobs.map((j) => ("reply" in j ? receive : send)(j, new Date(j.now))));
+const results = await Promise.all(
+  jobs.map((j) => ("reply" in j ? receive : send)(j, new Date(j.now))),
+);
 console.log(JSON.stringify(results, (_, value) => value ?? null));

@@ -24,7 +24,11 @@ function send([name, args]) {
   if (name === "prompt") return client.getPrompt({ name, arguments: args });
   if (args.do !== "slow") return client.callTool({ name, arguments: args });
   const options = [{ timeout: 500 }];
-  return client.callTool({ name, arguments: args }, ...(version === 1 ? [undefined] : []), ...options);
+  return client.callTool(
+    { name, arguments: args },
+    ...(version === 1 ? [undefined] : []),
+    ...options,
+  );
 }
 
 const seen = [];
@@ -33,7 +37,9 @@ for (const request of requests) {
   const [error, cost, raised] = [parse(reply), readCost(reply), reply instanceof Error];
   seen.push({
     raised,
-    raw: raised ? `${reply.code} ${reply.message} ${JSON.stringify(reply.data)}` : JSON.stringify(reply),
+    raw: raised
+      ? `${reply.code} ${reply.message} ${JSON.stringify(reply.data)}`
+      : JSON.stringify(reply),
     is_error: reply.isError ?? false,
     value: reply.structuredContent ?? null,
     error: error && { ...error.toErrorInfo(), known: error.known, request_id: error.requestId },

@@ -64,7 +64,9 @@ async function act(what, ctx) {
     case "nested":
       return Promise.all([act("not_found")]);
     case "protocol":
-      throw new sdk.ProtocolError(4999, "Own error", { _meta: { "com.example/call": { balance: 7 } } });
+      throw new sdk.ProtocolError(4999, "Own error", {
+        _meta: { "com.example/call": { balance: 7 } },
+      });
     case "elicit":
       throw new sdk.UrlElicitationRequiredError([
         { mode: "url", message: "Go", url: "https://example.com", elicitationId: "1" },
@@ -95,12 +97,20 @@ function makeServer() {
   const typed = (name, outputSchema, value) =>
     server.registerTool(name, { inputSchema, outputSchema }, async (args, ctx) => {
       await act(args.do, ctx);
-      if (args.do === "bad_content") return { content: [{ type: "hunter2" }], structuredContent: value };
-      if (args.do === "deliberate") return { content: [{ type: "text", text: "Own words" }], isError: true };
-      return { content: [], structuredContent: args.do === "bad_output" ? { count: "hunter2" } : value };
+      if (args.do === "bad_content")
+        return { content: [{ type: "hunter2" }], structuredContent: value };
+      if (args.do === "deliberate")
+        return { content: [{ type: "text", text: "Own words" }], isError: true };
+      return {
+        content: [],
+        structuredContent: args.do === "bad_output" ? { count: "hunter2" } : value,
+      };
     });
   const tag = z.object({ name: z.string() }).meta({ id: "Tag" });
-  typed("report", z.object({ count: z.int(), tags: z.array(tag) }), { count: 2, tags: [{ name: "a" }] });
+  typed("report", z.object({ count: z.int(), tags: z.array(tag) }), {
+    count: 2,
+    tags: [{ name: "a" }],
+  });
   install(server, { ledger, before });
   typed("text", z.object({ result: z.string() }), { result: "fine" });
   typed("numbers", z.array(z.int()), [1, 2]);
@@ -112,10 +122,14 @@ function makeServer() {
     await act(variables.do, ctx);
     return { contents: [{ uri: uri.href, text: "fine" }] };
   });
-  server.registerPrompt("prompt", { argsSchema: z.object({ do: z.string() }) }, async (args, ctx) => {
-    await act(args.do, ctx);
-    return { messages: [{ password: "hunter2" }].map((message) => message.content.text) };
-  });
+  server.registerPrompt(
+    "prompt",
+    { argsSchema: z.object({ do: z.string() }) },
+    async (args, ctx) => {
+      await act(args.do, ctx);
+      return { messages: [{ password: "hunter2" }].map((message) => message.content.text) };
+    },
+  );
   return server;
 }
 

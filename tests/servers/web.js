@@ -24,4 +24,7 @@ async function handle(request, response) {
   response.writeHead(what === "own_500" ? 500 : 200).end(body);
 }
 
-createServer(errorLayer(handle, { mcp: process.argv[2] === "mcp" ? "/echo" : "/mcp" })).listen(process.argv[3], "127.0.0.1");
+createServer(errorLayer(handle, { mcp: process.argv[2] === "mcp" ? "/echo" : "/mcp" })).listen(
+  process.argv[3],
+  "127.0.0.1",
+);

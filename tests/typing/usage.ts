@@ -10,7 +10,8 @@ const payload: Payload = missing.toPayload(new Date());
 
 export function narrow(info: ErrorInfo): number {
   if (info.code === "search_rate_limited") return info.data.limit;
-  if (info.code === "upstream_refused" && info.reason === "allowance_spent") return info.data.allowance;
+  if (info.code === "upstream_refused" && info.reason === "allowance_spent")
+    return info.data.allowance;
   // @ts-expect-error: not narrowed
   return info.data.limit;
 }

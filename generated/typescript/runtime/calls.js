@@ -15,7 +15,8 @@ export const REQUEST_ID = `x-request-id-${Math.random().toString(36).slice(2)}`;
 const NO_HEADERS = { get: () => null };
 
 /** @type {Log} */
-export const logCrash = (error, requestId) => console.error(`Crash in request ${requestId}:`, error);
+export const logCrash = (error, requestId) =>
+  console.error(`Crash in request ${requestId}:`, error);
 
 /** @implements {wire.Call} */
 export class Call {

@@ -113,7 +113,7 @@ async function eventResponse(response) {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let pending = "";
   try {
-    for (let chunk; (chunk = await reader?.read()) && !chunk.done; ) {
+    for (let chunk; (chunk = await reader?.read()) && !chunk.done;) {
       const lines = chunk.value.split(/[\r\n]/);
       lines[0] = pending + lines[0];
       pending = lines.pop() ?? "";

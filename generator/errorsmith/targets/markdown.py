@@ -2,7 +2,7 @@
 
 import re
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -18,7 +18,7 @@ _EMPHASIS = re.compile(r"_(?<![A-Za-z0-9]_).*_(?![A-Za-z0-9])|___")
 
 _LINK = r"\[[\w ,.'-]+\]\(https?://[\w./#?=%-]+\)"
 _WORDS = r"[^\x00-\x1f\x7f<>`\[\]{}\\|]"
-_LINE = rf"(?=[^\W\d_]|[`\[(\"']|\*\*?\w)(?:{_WORDS}|`{_WORDS}+`(?!`)|(?<!!){_LINK}(?!:))+"
+_LINE = rf"(?=[^\W\d_]|[`\[(\"'&]|\*\*?\w)(?:{_WORDS}|`{_WORDS}+`(?!`)|(?<!!){_LINK}(?!:))+"
 _PROSE = rf"{_LINE}(?:\n\n?{_LINE})*"
 """Paragraphs with emphasis, code and web links, which every Markdown dialect reads alike."""
 
@@ -55,15 +55,15 @@ def markdown(text: str) -> str:
     Simple prose stays as it is. Anything else is rendered here, with raw HTML off, into one line of
     HTML, so that the site's Markdown engine has nothing left to interpret.
     """
-    if not text or _is_simple(text) or _is_prose()(text):
-        return text
+    if (prose := _as_prose(text)) is not None:
+        return prose
     return f"<div>{_one_line(_renderer().render(text))}</div>"
 
 
 def cell(text: str) -> str:
     """A description inside a table's cell, where the engine reads Markdown even inside HTML."""
-    if not text or _is_simple(text) or _is_prose()(text):
-        return text.replace("\n", " ")
+    if (prose := _as_prose(text)) is not None:
+        return prose.replace("\n", " ")
     pieces = re.split(r"(<[^>]*>|&#?\w+;)", _renderer().renderInline(" ".join(text.split())))
     return "".join(
         re.sub(r"[|`*\\\[\]_]", _reference, piece) if index % 2 else plain(piece)
@@ -71,9 +71,14 @@ def cell(text: str) -> str:
     )
 
 
-@cache
-def _is_prose() -> Any:
-    return re.compile(_PROSE).fullmatch
+def _as_prose(text: str) -> str | None:
+    """The text as Markdown that is safe as it stands, if it is that simple. Rendering is slow."""
+    if not text or _is_simple(text) or re.fullmatch(_PROSE, text):
+        return text
+    if re.search(r"[`\[]|<[^\s<>]+[:@]|^ *[>|]", text, re.MULTILINE):
+        return None  # In code, links, quotes and tables, the characters below mean something.
+    escaped = re.sub("[<>{}]", _reference, text.replace("\r\n", "\n"))
+    return escaped if re.fullmatch(_PROSE, escaped) else None
 
 
 def _one_line(html: str) -> str:

@@ -6,7 +6,6 @@ payload is routed to its code's definition by a binary tree of `if`s on the code
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from os.path import commonprefix
 from typing import Any
 
 from ..model import Catalog, Code, Field
@@ -38,7 +37,9 @@ def _route(codes: list[str], routes: list[tuple[str, str]], depth: int, indent: 
     """The JSON that sends each of some sorted codes to its definition."""
     if len(codes) == 1:
         return f'{{"$ref": "#/$defs/code:{codes[0].replace("/", "~1")}"}}'
-    shared = len(commonprefix((codes[0], codes[-1])))
+    first, last, shared = codes[0], codes[-1], 0
+    while first[shared : shared + 1] == last[shared]:
+        shared += 1
     split = _split(codes, shared, balance=depth > 40)
     branches = []
     for part in codes[:split], codes[split:]:

@@ -154,7 +154,15 @@ function fromJsonRpc({ code, message, data: raw }) {
   take("_meta");
   const request_id = take("request_id");
   const fields = { ...record(info.data), ...data };
-  return { message, reason, retry_after_s: delay, ...info, request_id, jsonrpc: code, data: fields };
+  return {
+    message,
+    reason,
+    retry_after_s: delay,
+    ...info,
+    request_id,
+    jsonrpc: code,
+    data: fields,
+  };
 }
 
 /** @param {Json} body */
@@ -192,7 +200,12 @@ function revive(info, reply, now) {
   if (!known) {
     const jsonrpc = Number.isInteger(info.jsonrpc) ? info.jsonrpc : undefined;
     const status = Number.isInteger(info.http) ? info.http : reply.status;
-    const unknown = { code, docs: text(info.docs), jsonrpc, http: status >= 400 ? status : undefined };
+    const unknown = {
+      code,
+      docs: text(info.docs),
+      jsonrpc,
+      http: status >= 400 ? status : undefined,
+    };
     return new CatalogError(spec, { ...state, after: state.after ?? null, unknown });
   }
   const understood = known.reasons || reason ? ofReason : true;
