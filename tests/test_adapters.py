@@ -231,6 +231,33 @@ def test_the_header_is_the_request_id_and_a_client_cannot_choose_it(root, http, 
 
 
 @each_server
+def test_each_call_of_a_session_has_its_own_id(root, http, server):
+    url, info = http(server, "quiet")[0] + "?session", {"name": "test", "version": "1"}
+
+    def send(method, headers, **params):
+        body = {"jsonrpc": "2.0", "id": uuid.uuid4().hex, "method": method, "params": params}
+        return httpx.post(url, json=body, headers=JSON_HEADERS | headers)
+
+    opened = send("initialize", {}, protocolVersion=OLD, capabilities={}, clientInfo=info)
+    session = {"Mcp-Session-Id": opened.headers["Mcp-Session-Id"], "MCP-Protocol-Version": OLD}
+    responses = [send("tools/call", session, name="text", arguments={}) for _ in range(2)]
+    ids = [root.load().read_cost(response).request_id for response in responses]
+    assert ids == [response.headers["X-Request-ID"] for response in responses] and ids[0] != ids[1]
+
+
+@each_server
+def test_a_request_for_input_passes_untouched(http, server):
+    result = post(http(server, "quiet")[0], message("asks"), "asks").json()["result"]
+    assert result["resultType"] == "input_required" and "com.example/call" not in str(result)
+
+
+@pytest.mark.parametrize("server", ["mcp", "fastmcp"])
+def test_a_tool_in_a_thread_can_charge(root, http, server):
+    body = message("threaded", do="charge", key=uuid.uuid4().hex)
+    assert root.load().read_cost(post(http(server, "quiet")[0], body, "threaded"))[1:] == (5, 0, 95)
+
+
+@each_server
 def test_a_crash_is_logged_with_its_request_id_and_a_refusal_is_not(http, server):
     url, log = http(server, "quiet")
     crash = post(url, message(do="crash")).headers["X-Request-ID"]

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { Client } from "@modelcontextprotocol/client";
-import { toNodeHandler } from "@modelcontextprotocol/node";
+import { NodeStreamableHTTPServerTransport, toNodeHandler } from "@modelcontextprotocol/node";
 import * as sdk from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
@@ -117,6 +117,7 @@ function makeServer() {
   server.registerTool("threaded", { inputSchema }, (args, ctx) => {
     throw create("not_found", { message: currentCall(ctx).tool });
   });
+  server.registerTool("asks", {}, () => sdk.inputRequired({ requestState: "again" }));
   const template = new sdk.ResourceTemplate("acme://{do}", { list: undefined });
   server.registerResource("resource", template, {}, async (uri, variables, ctx) => {
     await act(variables.do, ctx);
@@ -139,7 +140,13 @@ if (port) {
     if (request.headers["x-flood"] === "1") throw create("edge_rate_limited");
     if (request.headers["x-flood"]) throw create("address_rate_limited", { retryAfter: 7 });
   };
-  const handler = toNodeHandler(sdk.createMcpHandler(makeServer));
+  const perRequest = toNodeHandler(sdk.createMcpHandler(makeServer));
+  const transport = new NodeStreamableHTTPServerTransport({ sessionIdGenerator: () => "one" });
+  await makeServer().connect(transport);
+  const handler = (request, response) =>
+    request.url.endsWith("?session")
+      ? transport.handleRequest(request, response)
+      : perRequest(request, response);
   createServer(errorLayer(handler, { mcp: "/mcp", beforeRequest })).listen(port, "127.0.0.1");
 } else {
   serveStdio(makeServer);

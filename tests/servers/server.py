@@ -8,7 +8,7 @@ import anyio
 from mcp import Client
 from mcp.server.mcpserver import MCPServer
 from mcp.shared.exceptions import MCPError, UrlElicitationRequiredError
-from mcp.types import CallToolResult, ElicitRequestURLParams
+from mcp.types import CallToolResult, ElicitRequestURLParams, InputRequiredResult
 from pydantic import BaseModel
 
 import acme_errors as errors
@@ -150,7 +150,14 @@ async def numbers(do: str = "", key: str = "") -> list[int]:
 
 @server.tool()
 def threaded(do: str = "", key: str = ""):
+    if do == "charge":
+        return anyio.from_thread.run(current_call().charge, 2)
     raise errors.NotFoundError(message=current_call().tool)
+
+
+@server.tool()
+def asks() -> InputRequiredResult:
+    return InputRequiredResult(request_state="again")
 
 
 @server.resource("acme://{do}")
