@@ -5,6 +5,7 @@ import json
 import os
 import re
 import signal
+import socket
 import subprocess
 import threading
 import time
@@ -214,6 +215,15 @@ def test_a_link_that_does_not_land_fails_the_build(tmp_path, template, setting, 
 def test_a_dead_link_in_a_description_is_a_warning(tmp_path):
     project(tmp_path, HEAD + "description: See [this](#internal_eror).")
     assert "warning[broken-link]" in run(BIN / "gen", "site", cwd=tmp_path).stderr
+
+
+def test_serving_on_a_port_that_is_taken_is_a_finding(tmp_path):
+    project(tmp_path, HEAD)
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        with (tmp_path / "site/mkdocs.yml").open("a") as config:
+            config.write(f"dev_addr: 127.0.0.1:{taken.getsockname()[1]}\n")
+        output = run(BIN / "gen", "site", "--serve", cwd=tmp_path, status=1).stderr
+    assert output.endswith("error[site-build]: mkdocs failed, as it says above\n")
 
 
 @each_builder

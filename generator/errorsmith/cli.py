@@ -90,7 +90,8 @@ def site(
         built = Site(project.catalog, catalog.parent, builder)
         say(built.build(project.step, project.findings))
     if serve:
-        built.serve()
+        with running(catalog):
+            built.serve()
 
 
 @app.command()
