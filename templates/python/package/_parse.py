@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
-from datetime import datetime, timezone
+from datetime import datetime
 from typing import Any
 
-from ._delay import clean, timestamp
+from ._asked_delay import asked_delay
 from ._error import NOT_GIVEN, CatalogError, render
-from ._replies import Reply, call_block, decode, number, record, text, unwrap
+from ._replies import Reply, call_block, decode, record, text, unwrap
 
 Info = dict[str, Any]
 """What a reply says of its error, under the keys of `error_info`. Nothing in it is trusted."""
@@ -181,7 +180,7 @@ def _revive(info: Info, reply: Reply, now: datetime | None) -> CatalogError:
     ids = call_block(reply.body).get("request_id"), info.get("request_id")
     error.request_id = next(filter(text, ids), None) or reply.header("x-request-id")
 
-    delay = _asked_delay(info, reply, now)
+    delay = asked_delay(info, reply, now)
     if known is None:
         error.known, error.category, error._legacy = False, None, None
         error.code, error._docs = code or cls.code, text(info.get("docs"))
@@ -194,40 +193,3 @@ def _revive(info: Info, reply: Reply, now: datetime | None) -> CatalogError:
         if not (understood and error._case.retry == "never"):
             error._after = delay
     return error
-
-
-def _asked_delay(info: Info, reply: Reply, now: datetime | None) -> Any:
-    """Seconds, None if the reply says not to retry, or NOT_GIVEN if it says nothing readable."""
-    if info.get("retryable") is False or info.get("retry_after_s", 0) is None:
-        return None
-    body, header = _seconds(info.get("retry_after_s")), _retry_after(reply, now)
-    if header is not None and (body is None or header > math.ceil(body)):
-        return header
-    return NOT_GIVEN if body is None else body
-
-
-def _seconds(value: object) -> float | None:
-    if isinstance(value, str) and value.isascii() and value.replace(".", "", 1).isdigit():
-        value = float(value)
-    seconds = number(value)
-    return clean(seconds) if seconds is not None and seconds >= 0 else None
-
-
-def _retry_after(reply: Reply, now: datetime | None) -> float | None:
-    value = (reply.header("retry-after") or "").strip()
-    if not value[:1].isalpha():
-        return _seconds(value)
-    moment = _http_date(value)
-    # The server's own Date keeps a wrong clock on this side from shortening the wait.
-    start = _http_date(reply.header("date") or "") or timestamp(now)
-    return None if moment is None else max(0, math.ceil(moment - start))
-
-
-def _http_date(value: str) -> float | None:
-    from email.utils import parsedate_to_datetime  # Slow to import, and seldom needed.
-
-    try:
-        moment = parsedate_to_datetime(value)
-    except (ValueError, OverflowError):
-        return None
-    return moment.replace(tzinfo=moment.tzinfo or timezone.utc).timestamp()

@@ -1,9 +1,9 @@
 // Finds the error in a reply, whether or not its server was built from this catalog.
 
+import { askedDelay } from "./asked-delay.js";
 import { lookup, settings } from "./catalog.js";
-import { clean, timestamp } from "./delay.js";
 import { CatalogError, render } from "./error.js";
-import { callBlock, decode, number, read, record, text } from "./replies.js";
+import { callBlock, decode, read, record, text } from "./replies.js";
 import { fallback, hasField, numbers, oldValues, reasonsOf, retired, specs } from "./tables.js";
 
 /** @import { Json, Reply } from "./replies.js" */
@@ -211,43 +211,4 @@ function revive(info, reply, now) {
   const understood = known.reasons || reason ? ofReason : true;
   const never = understood && (spec.retry ?? "never") === "never";
   return new CatalogError(spec, never ? { ...state, after: null } : state);
-}
-
-/**
- * Seconds, null if the reply says not to retry, or undefined if it says nothing readable.
- * @param {Info} info
- * @param {Reply} reply
- * @param {Date} [now]
- */
-function askedDelay(info, { headers }, now) {
-  if (info.retryable === false || info.retry_after_s === null) return null;
-  const body = seconds(info.retry_after_s);
-  const header = headers && retryAfter(headers, now);
-  return header !== undefined && (body === undefined || header > Math.ceil(body)) ? header : body;
-}
-
-/** @param {unknown} value */
-function seconds(value) {
-  const isDigits = typeof value === "string" && /^(\d+(\.\d*)?|\.\d+)$/.test(value);
-  const found = isDigits ? Number(value) : number(value);
-  return found !== undefined && found >= 0 ? clean(found) : undefined;
-}
-
-/**
- * @param {Pick<Headers, "get">} headers
- * @param {Date} [now]
- */
-function retryAfter(headers, now) {
-  const value = headers.get("retry-after")?.trim() ?? "";
-  if (!/^[a-z]/i.test(value)) return seconds(value);
-  const moment = httpDate(value);
-  // The server's own Date keeps a wrong clock on this side from shortening the wait.
-  const start = httpDate(headers.get("date") ?? "") || timestamp(now);
-  return Number.isNaN(moment) ? undefined : Math.max(0, Math.ceil(moment - start));
-}
-
-/** @param {string} value */
-function httpDate(value) {
-  if (!/\d\d:\d\d:\d\d/.test(value)) return NaN; // Date.parse would find a date in "soon 5".
-  return Date.parse(/ \d{4}$/.test(value) ? `${value} GMT` : value) / 1000;
 }
