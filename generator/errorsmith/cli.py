@@ -1,17 +1,38 @@
 """The command line. It holds no logic, and imports a command's code only when that command runs."""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import typer
+from typer.core import TyperGroup
 
 from .commands.console import CATALOG, generate, running, say
 
-app = typer.Typer(rich_markup_mode=None, pretty_exceptions_enable=False)
-
 CatalogOption = Annotated[Path, typer.Option("--catalog", help="The catalog to read.")]
+Style = Literal["text", "json", "github"]
 _FORMAT_HELP = "How findings are printed."
+
+
+class _Gen(TyperGroup):
+    """typer loads pydantic to convert a value, which is a third of a run. Most need no help."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        option: Any
+        for option in self.get_params(ctx):
+            option.process_value = partial(self._converted, option.name, option.process_value)
+        return super().parse_args(ctx, args)
+
+    @staticmethod
+    def _converted(name: str, by_typer: Callable[..., Any], context: Any, value: Any) -> Any:
+        if value is None or (name == "style" and value in get_args(Style)):
+            return value
+        return Path(value) if name == "catalog" else by_typer(context, value)
+
+
+app = typer.Typer(cls=_Gen, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 
 def _show_version(wanted: bool) -> None:
@@ -30,9 +51,7 @@ def main(
         bool, typer.Option("--check", help="Write nothing; fail if an output is out of date.")
     ] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")] = False,
-    style: Annotated[
-        Literal["text", "json", "github"], typer.Option("--format", help=_FORMAT_HELP)
-    ] = "text",
+    style: Annotated[Style, typer.Option("--format", help=_FORMAT_HELP)] = "text",
     version: Annotated[
         bool,
         typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),

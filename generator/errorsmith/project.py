@@ -11,7 +11,9 @@ from .checks.lint import lint
 from .findings import Finding, Refused, counted
 from .model import Catalog
 from .output import disk
-from .output.render import Rendered, built_in_renderer, render
+from .output.render import Rendered, built_in_renderer, render, render_on_two_cores
+from .output.paths import project_root
+from .output.write import Change, write
 from .targets import TARGETS
 
 
@@ -47,13 +49,13 @@ class Project:
         """Bring the outputs up to date, and say what that took."""
         changes = self.changes()
         self.step("writing")
-        disk.apply(changes)
+        write(changes)
         removed = sum(change.new is None for change in changes)
         done = f"wrote {counted(len(changes) - removed, 'file')}" if changes else "nothing to write"
         also = f", removed {removed}" if removed else ""
         return f"{counted(len(self.catalog.codes), 'code')}: {done}{also}."
 
-    def changes(self) -> list[disk.Change]:
+    def changes(self) -> list[Change]:
         return disk.changes(self.path, self.catalog.name, self.outputs())
 
     def outputs(self) -> Iterator[Rendered]:
@@ -62,12 +64,12 @@ class Project:
             message, hint = "this output has no template", "name their folder with `templates:`"
             own = [each for name, each in catalog.outputs.items() if each and name not in TARGETS]
             self._note([Finding("template", message, output.place, hint) for output in own])
-            yield from render(catalog, built_in, self.step)
+            yield from render_on_two_cores(catalog, built_in, self.step)
             return
         from .output.own_templates import OwnTemplates
 
         folder = self.path.parent / catalog.templates
-        templates = OwnTemplates(catalog, folder, disk.project_root(self.path.parent), built_in)
+        templates = OwnTemplates(catalog, folder, project_root(self.path.parent), built_in)
         yield from render(catalog, templates, self.step)
         self._note(templates.findings or list(templates.unused()))
 

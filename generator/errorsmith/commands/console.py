@@ -15,9 +15,7 @@ from ..report import report
 CATALOG = Path("catalog.yaml")
 
 
-def generate(
-    catalog: Path = CATALOG, *, check: bool = False, strict: bool = False, style: str = "text"
-) -> None:
+def generate(catalog: Path, *, check: bool, strict: bool, style: str) -> None:
     with running(catalog, style, strict=strict) as project:
         if not check:
             return say(project.write(), style)

@@ -10,7 +10,7 @@ from pathlib import Path
 from ..catalog.names import service_name
 from ..findings import CannotRun, relative
 from ..git import git
-from ..output.disk import project_root
+from ..output.paths import project_root
 from ..output.render import built_in_renderer
 from ..project import Project
 from ..targets import python, typescript
@@ -28,7 +28,7 @@ def scaffold(project: Project, protocol: str) -> str:
             if os.path.lexists(path):
                 return lines.append(f"kept   {path}")
             with path.open("xb") as file:
-                file.write(render_one(f"init/{template}", context).encode())
+                file.write(render_one(f"init/{template}", context))
         except OSError as error:
             raise CannotRun(f"cannot write {path}: {error.strerror}") from None
         lines.append(f"wrote  {path}")

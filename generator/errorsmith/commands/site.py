@@ -12,7 +12,7 @@ from pathlib import Path
 from ..catalog import source
 from ..findings import CannotRun, Finding, Refused, counted, relative
 from ..model import Catalog
-from ..output.disk import project_root
+from ..output.paths import project_root
 
 _BUILDERS = {"mkdocs": ("material", "site"), "zensical": ("zensical", "zensical")}
 """For each builder, the module that it needs and the extra that installs it."""

@@ -9,7 +9,7 @@ from ..catalog.load import load
 from ..findings import CannotRun, Refused
 from ..git import git, paths
 from ..model import Catalog
-from ..output.disk import project_root
+from ..output.paths import project_root
 from ..report import report
 from ..targets import TARGETS
 

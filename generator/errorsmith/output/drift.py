@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ..findings import At, Finding, relative
-from .disk import Change
+from .write import Change
 
 _WINDOW = 200
 """difflib is quadratic, so it sees only this many lines from the first that differs."""

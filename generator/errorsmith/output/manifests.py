@@ -1,6 +1,5 @@
 """The list, beside each catalog, of the files that gen wrote for it. It says whose a file is."""
 
-import os
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -31,10 +30,14 @@ class Manifest(NamedTuple):
         lines = "".join(f"{name}\t{digest}\n" if digest else f"{name}\n" for name, digest in rows)
         return f"{_HEADER}# For {self.service}, from {self.catalog}\n{lines}".encode()
 
-    def files(self) -> set[Path]:
-        return {
-            Path(os.path.realpath(self.path.parent / n)) for n in self.digests if n.isprintable()
-        }
+    def is_of_same_service(self, other: "Manifest") -> bool:
+        """If it names no service, only the name of its Python package shows whose it is."""
+        if self.service:
+            return self.service == other.service
+        return bool(self._packages() & other._packages())
+
+    def _packages(self) -> set[str]:
+        return {Path(name).parent.name for name in self.digests if name.endswith("/py.typed")}
 
     def owner(self) -> Path | None:
         """Its catalog, or None if that has been renamed, moved or removed."""

@@ -36,12 +36,12 @@ class OwnTemplates:
         )
         self.environment.filters.update(ALL_FILTERS)
 
-    def __call__(self, name: str, context: Context) -> str:
+    def __call__(self, name: str, context: Context) -> bytes:
         if name not in self.names and (output := self.catalog.outputs.get(name)):
             hint = Speller(self.names).hint(name)
             message = f"there is no template {shown(name)} in {self.catalog.templates}"
             self.findings.append(Finding("template", message, output.place, hint))
-            return ""
+            return b""
         # A built-in template can include one of its folder that the project overrides.
         includes_own = name.endswith(".jinja") and posixpath.dirname(name) in self.folders
         if name not in self.names and not includes_own:
@@ -52,13 +52,13 @@ class OwnTemplates:
                 text = self.environment.get_template(name).render(context)
             else:
                 text = (self._load(name) or ("",))[0]
-            text.encode()
+            content = text.encode()
         except Exception as error:  # A template is a program, and can fail in any way.
             self.findings.append(self._finding(error, file))
-            return ""
+            return b""
         if name.endswith(".jinja") and not text.strip():
             self.findings.append(Finding("template", "the template gave no output", file=file))
-        return text
+        return content
 
     def unused(self) -> Iterator[Finding]:
         speller = Speller(jinja2.FileSystemLoader(BUILT_IN).list_templates())

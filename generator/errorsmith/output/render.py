@@ -1,8 +1,10 @@
 """Turns the model into the text of every output. It writes nothing."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path, PurePosixPath
+from io import BytesIO
+from itertools import islice
 from typing import Any, NamedTuple
 
 import jinja2
@@ -10,7 +12,7 @@ from jinja2.bccache import Bucket
 
 from ..catalog import names
 from ..findings import Place
-from ..model import Catalog
+from ..model import Catalog, Output
 from ..targets import TARGETS, advice, escape
 from ..targets.docs import markdown
 from ..targets.target import BUILT_IN, File
@@ -48,8 +50,11 @@ _HEADERS = {
     ".css": "/* {} */\n",
 }
 
+_WORTH_A_PROCESS = 500
+"""The number of codes at which a second process saves more than it costs to start."""
+
 Context = dict[str, Any]
-Renderer = Callable[[str, Context], str]
+Renderer = Callable[[str, Context], bytes]
 
 
 class Rendered(NamedTuple):
@@ -82,10 +87,15 @@ def built_in_renderer() -> Renderer:
     environment.getattr = getattr  # type: ignore[method-assign, assignment]
     environment.filters.update(ALL_FILTERS)
 
-    def render_one(name: str, context: Context) -> str:
-        if name.endswith(".jinja"):
-            return environment.get_template(name).render(context)
-        return Path(BUILT_IN, name).read_text("utf-8")
+    def render_one(name: str, context: Context) -> bytes:
+        if not name.endswith(".jinja"):
+            with open(os.path.join(BUILT_IN, name), encoding="utf-8") as file:
+                return file.read().encode()
+        # In batches, since a large page's pieces together take several times its size.
+        pieces, content = environment.get_template(name).generate(context), BytesIO()
+        while batch := list(islice(pieces, 4096)):
+            content.write("".join(batch).encode())
+        return content.getvalue()
 
     return render_one
 
@@ -94,20 +104,49 @@ def render(
     catalog: Catalog, render_one: Renderer, step: Callable[[str], None]
 ) -> Iterator[Rendered]:
     for name, output in catalog.outputs.items():
-        if output is None:
-            continue
-        step(name)
-        target = TARGETS.get(name)
-        context: Context = {"catalog": catalog, "notice": NOTICE, "mark": MARK}
-        context |= target.view(catalog, output) if target else {}
-        for file in target.files(catalog, output) if target else [File(name, output.path)]:
-            text = render_one(file.template, context)
-            header = _header(file.path, text) if target else ""
-            yield Rendered(file.path, (header + text).encode(), output.place, file.gives_way)
+        if output:
+            step(name)
+            yield from _placed(output, _render(catalog, name, output, render_one))
 
 
-def _header(path: str, text: str) -> str:
-    suffix = PurePosixPath(path).suffix
-    if suffix == ".txt" and not text.isascii():
+def render_on_two_cores(
+    catalog: Catalog, render_one: Renderer, step: Callable[[str], None]
+) -> Iterator[Rendered]:
+    """The docs take as long as all the rest, which a second process renders meanwhile."""
+    outputs = {name: output for name, output in catalog.outputs.items() if output}
+    if len(catalog.codes) < _WORTH_A_PROCESS or "docs" not in outputs:
+        yield from render(catalog, render_one, step)
+        return
+    from .worker import meanwhile
+
+    def files(*names: str) -> dict[str, list[tuple[File, bytes]]]:
+        return {name: list(_render(catalog, name, outputs[name], render_one)) for name in names}
+
+    step("rendering")
+    with meanwhile(lambda: files(*outputs.keys() - {"docs"})) as the_rest:
+        rendered = files("docs") | the_rest()
+    for name, output in outputs.items():
+        yield from _placed(output, rendered.pop(name))
+
+
+def _render(
+    catalog: Catalog, name: str, output: Output, render_one: Renderer
+) -> Iterator[tuple[File, bytes]]:
+    target = TARGETS.get(name)
+    context: Context = {"catalog": catalog, "notice": NOTICE, "mark": MARK}
+    context |= target.view(catalog, output) if target else {}
+    for file in target.files(catalog, output) if target else [File(name, output.path)]:
+        content = render_one(file.template, context)
+        yield file, _header(file.path, content).encode() + content if target else content
+
+
+def _placed(output: Output, files: Iterable[tuple[File, bytes]]) -> Iterator[Rendered]:
+    for file, content in files:
+        yield Rendered(file.path, content, output.place, file.gives_way)
+
+
+def _header(path: str, content: bytes) -> str:
+    suffix = os.path.splitext(path)[1]
+    if suffix == ".txt" and not content.isascii():
         return "\ufeff"  # Hosts name no charset for a text file, and browsers then guess wrong.
     return _HEADERS.get(suffix, "").format(NOTICE)

@@ -51,7 +51,7 @@ def test_the_projects_own_workflow_is_the_one_that_init_writes():
         "folder": ".",
         "built": "site/build",
     }
-    expected = built_in_renderer()("init/workflow.yml.jinja", context)
+    expected = built_in_renderer()("init/workflow.yml.jinja", context).decode()
     assert (ROOT / ".github/workflows/errors.yml").read_text() == expected
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import quote as url_quote
 
@@ -60,6 +61,7 @@ def _view(catalog: Catalog, output: Output) -> dict[str, Any]:
     sent = {code.code: examples.sent(code) for code in codes}
     listed = [entries.entry(catalog, code, sent[code.code]) for code in codes]
     samples = _samples(catalog, sent)
+    document = resolved.Document(output.options.get("extras", ()))
     markdown_url = f"{site.site_url}{site.page}.md.txt"
     return {
         "site": site,
@@ -71,9 +73,7 @@ def _view(catalog: Catalog, output: Output) -> dict[str, Any]:
         "payload": examples.payload(samples["result"]) if "result" in samples else "",
         "numbers": entries.numbers(catalog, listed, sent),
         "old_values": [code for code in codes if code.legacy],
-        "document": resolved.Document(output.options.get("extras", ())).of(
-            catalog, site.relative, sent
-        ),
+        "document": partial(document.of, catalog, site.relative, sent),
     }
 
 
