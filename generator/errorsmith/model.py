@@ -109,6 +109,13 @@ class Code(NamedTuple):
     places: Places
     extras: Extras
 
+    @property
+    def every_field(self) -> tuple[Field, ...]:
+        """Its own fields, and then those of each reason."""
+        if not self.reasons:
+            return self.fields
+        return (*self.fields, *(field for reason in self.reasons for field in reason.fields))
+
     def at(self, key: str) -> Place:
         """Where a key got its value: in the code, or else in its category."""
         inherited = self.category.places if self.category else self.places

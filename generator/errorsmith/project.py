@@ -11,8 +11,8 @@ from .checks.lint import lint
 from .findings import Finding, Refused, counted
 from .model import Catalog
 from .output import disk
-from .output.render import Rendered, built_in_renderer, render, render_on_two_cores
 from .output.paths import project_root
+from .output.render import Rendered, built_in_renderer, render, render_on_two_cores
 from .output.write import Change, write
 from .targets import TARGETS
 

@@ -128,9 +128,9 @@ def test_a_long_code_wraps_between_its_words(published, open_tab, builder):
 def test_an_entry_states_its_number_status_and_fields(published, page, builder):
     page.goto(published("full", builder) + "/errors/")
     for code, facts in {
-        "upstream_refused": "JSON-RPC error · Number 4002 · Status 502",
-        "not_found": "JSON result · Number -32603 (default) · Status 400 (default)",
-        "internal_error": "JSON result · Number -32603 (default) · Status 500 (default)",
+        "upstream_refused": "JSON-RPC error, number 4002, status 502",
+        "not_found": "JSON result, number -32603 (default), status 400 (default)",
+        "internal_error": "JSON result, number -32603 (default), status 500 (default)",
     }.items():
         expect(page.locator(f"#{code} summary span")).to_have_text(facts)
     expect(page.locator("#upstream_refused dt", has_text="tier")).to_have_text(

@@ -42,8 +42,7 @@ def unfillable(
     for category in categories:
         names -= category.extras.keys()
     for code in codes if names else ():
-        added = (field for reason in code.reasons for field in reason.fields)
-        names -= {*code.extras, *(f"data.{field.name}" for field in (*code.fields, *added))}
+        names -= {*code.extras, *(f"data.{field.name}" for field in code.every_field)}
     return names
 
 

@@ -145,7 +145,10 @@ class _Loader(Reader):
         if legacy:
             check_placeholders(self, legacy, fields, entry.places["legacy"], also="message")
         headers = category.headers if category else _NO_HEADERS
-        reasons = self.named(get("reasons"), "reason")
+        reasons: tuple[Reason, ...] = ()
+        if "reasons" in entry:
+            named = self.named(entry["reasons"], "reason")
+            reasons = tuple([self.reason(code, entry, *each) for each in named])
         return Code(
             code=code,
             place=place,
@@ -166,7 +169,7 @@ class _Loader(Reader):
             retry_field=get("retry_field", self.wire.retry_field),
             deprecated=self.deprecation(entry) if "deprecated" in entry else None,
             fields=fields,
-            reasons=tuple([self.reason(code, entry, *item) for item in reasons]),
+            reasons=reasons,
             allow=get("allow", ()),
             places=entry.places,
             extras=entry.extras,

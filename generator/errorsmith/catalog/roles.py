@@ -1,4 +1,4 @@
-"""Loads `roles:`, the occasions on which an adapter picks the code itself."""
+"""Loads `roles:`, the codes that an adapter picks by itself."""
 
 import re
 from collections.abc import Mapping

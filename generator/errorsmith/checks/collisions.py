@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ..findings import Finding, Place, shown, twice
-from ..model import Catalog, Code, Field
+from ..model import Catalog, Code
 from ..targets import TARGETS
 
 _Named = Iterable[tuple[str, str, Place]]
@@ -27,12 +27,8 @@ def collisions(catalog: Catalog) -> Iterator[Finding]:
             place = code.places.get("retry_field") or catalog.wire.places["retry_field"]
             message = f"the delay cannot be named {code.retry_field}, which the wire uses itself"
             yield Finding("name-collision", message, place, "choose another retry_field")
-        yield from _fields(code, code.fields)
-        for reason in code.reasons:
-            yield from _fields(code, reason.fields)
-            own = (*code.fields, *reason.fields) if reason.fields else ()
-            named = ((field.name, f"field {shown(field.name)}", field.place) for field in own)
-            yield from twice(named, "name-collision", "the name", "rename one of them")
+        if code.fields or code.reasons:
+            yield from _fields(code)
     for old in catalog.retired.values():
         if live := catalog.codes.get(old.code):
             message = f"{old.code} is retired, and a retired code is never used again"
@@ -56,8 +52,13 @@ def _anchors(catalog: Catalog) -> _Named:
             yield old.code, f"retired {old.code}", old.place
 
 
-def _fields(code: Code, fields: tuple[Field, ...]) -> Iterator[Finding]:
-    for field in fields:
+def _fields(code: Code) -> Iterator[Finding]:
+    for reason in code.reasons:
+        if reason.fields:
+            own = (*code.fields, *reason.fields)
+            named = ((field.name, f"field {shown(field.name)}", field.place) for field in own)
+            yield from twice(named, "name-collision", "the name", "rename one of them")
+    for field in code.every_field:
         name = field.name
         if name == "error_info" or name == code.retry_field or (name == "reason" and code.reasons):
             message = f"a field cannot be named {shown(name)}, which the wire uses itself"

@@ -1,48 +1,55 @@
-"""Does one piece of work on a second core."""
+"""Does two pieces of work at once, on two cores."""
 
 import os
+import pickle
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import TypeVar
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from tempfile import TemporaryFile
+from typing import IO, NoReturn, TypeVar
 
-T = TypeVar("T")
+A = TypeVar("A")
+B = TypeVar("B")
 
 
-@contextmanager
-def meanwhile(work: Callable[[], T]) -> Iterator[Callable[[], T]]:
-    """Start `work` in a copy of this process, and give a function that waits for its result.
-
-    Where there can be no copy, or the copy fails, that function does the work itself.
-    """
-    # A fork is safe only on Linux, and with no other thread. Any other start would load again.
-    if sys.platform != "linux" or threading.active_count() > 1 or len(os.sched_getaffinity(0)) < 2:
-        yield work
-        return
-    import multiprocessing
-
-    receiver, sender = multiprocessing.Pipe(duplex=False)
-
-    def send() -> None:
-        receiver.close()  # So that sending fails, and does not wait, if gen has been killed.
-        with suppress(BaseException):
-            sender.send(work())
-
-    def result() -> T:
+def both(here: Callable[[], A], elsewhere: Callable[[], B]) -> tuple[A, B]:
+    """`elsewhere` runs in a copy of this process or, if that cannot be done, after `here`."""
+    with ExitStack() as stack:
+        child = None
+        with suppress(OSError):
+            shared = stack.enter_context(TemporaryFile())
+            child = os.fork() if _can_fork() else None
+        if child == 0:
+            _work_and_exit(elsewhere, shared)
         try:
-            done: T = receiver.recv()
-        except (EOFError, OSError):
-            return work()
-        return done
+            first = here()
+        finally:
+            is_done = child is not None and _succeeds(child)
+        if not is_done:
+            return first, elsewhere()
+        shared.seek(0)
+        return first, pickle.load(shared)
 
-    worker = multiprocessing.get_context("fork").Process(target=send)
-    with sender, suppress(OSError):
-        worker.start()
+
+def _succeeds(child: int) -> bool:
     try:
-        yield result
+        return os.waitpid(child, 0)[1] == 0
+    except ChildProcessError:  # Whatever started gen had it ignore SIGCHLD.
+        return False
+
+
+def _can_fork() -> bool:
+    """That is safe only on Linux, with no other thread. A new process would have to load again."""
+    is_safe = sys.platform == "linux" and threading.active_count() == 1
+    return is_safe and len(os.sched_getaffinity(0)) > 1
+
+
+def _work_and_exit(work: Callable[[], object], result: IO[bytes]) -> NoReturn:
+    """It says nothing of a failure, which the parent then meets for itself."""
+    try:
+        pickle.dump(work(), result)
+        result.flush()
+        os._exit(0)
     finally:
-        receiver.close()
-        if worker.pid:
-            worker.kill()
-            worker.join()
+        os._exit(1)

@@ -105,18 +105,14 @@ def _attributes(catalog: Catalog, code: Code) -> Iterator[str]:
         yield f"{tables.PYTHON_ATTRIBUTES.get(key, key)} = {_literal(value)}"
     definition = tables.definition(catalog, code)
     yield _call("_definition = _tables.Definition(", _keywords(definition), ")", 4)
-    fields = code.fields
     if code.reasons:
         yield "_reasons = {"
         for reason in code.reasons:
-            changed, key = (
-                _keywords(tables.changes(catalog, code, definition, reason)),
-                f'"{reason.name}": _definition',
-            )
+            key = f'"{reason.name}": _definition'
+            changed = _keywords(tables.changes(catalog, code, definition, reason))
             yield "    " + (_call(f"{key}._replace(", changed, "),", 8) if changed else f"{key},")
         yield "}"
-        fields += tuple(field for reason in code.reasons for field in reason.fields)
-    if fields:
+    if fields := code.every_field:
         renamed = {name: f.name for f in fields if (name := keyword_name(f.name)) != f.name}
         if renamed:
             yield f"_keywords = {_literal(renamed)}"
@@ -203,9 +199,9 @@ def keyword_name(field: str) -> str:
 def _check(catalog: Catalog) -> Iterator[Finding]:
     for code in catalog.codes.values():
         # One class takes the fields of all its reasons, which may share a name.
-        added = (field for reason in code.reasons for field in reason.fields)
-        every = {field.name: field for field in (*code.fields, *added)}
-        if len(every) > 1 and len(set(map(keyword_name, every))) < len(every):
+        fields = code.every_field
+        if len(fields) > 1 and any(keyword_name(field.name) != field.name for field in fields):
+            every = {field.name: field for field in fields}
             named = ((keyword_name(n), f"field {shown(n)}", f.place) for n, f in every.items())
             yield from twice(named, "name-collision", "the Python keyword", "rename one of them")
 

@@ -13,6 +13,9 @@ from typing import TypeAlias
 Delay: TypeAlias = float | timedelta | datetime
 """Seconds, a duration, or an aware moment."""
 
+CLOCK = frozenset(("hourly", "daily", "monthly"))
+"""The policies that count down to a moment."""
+
 _LONGEST = 2**53 - 1  # The most that JavaScript holds exactly.
 _PERIODS = {"hourly": 3600, "daily": 86400}
 

@@ -21,12 +21,11 @@ _DEEPEST = 100
 
 def json_object(members: Mapping[Any, Any], place: str, depth: int = 0) -> dict[str, Any]:
     """`place` names the object, for the TypeError that a value with no JSON form gives."""
-    return {
-        key if type(key) is str else _key(key, place): (
-            value if type(value) in _PLAIN else json_form(value, place, key, depth + 1)
-        )
-        for key, value in members.items()
-    }
+    form = {}
+    for key, value in members.items():
+        plain = value if type(value) in _PLAIN else json_form(value, place, key, depth + 1)
+        form[key if type(key) is str else _key(key, place)] = plain
+    return form
 
 
 def json_form(value: Any, owner: str, key: object, depth: int = 0) -> Any:

@@ -25,6 +25,19 @@ class Definition(NamedTuple):
     nullable: tuple[str, ...] = ()
     remedy: str = ""
 
+    def checked(self, code: str, data: dict[str, Any]) -> dict[str, Any]:
+        """The data that a raiser gave, without a None that stands for a field left out."""
+        for name in data:
+            if name not in self.required and name not in self.optional:
+                fields = ", ".join(self.required + self.optional) or "it has none"
+                raise TypeError(f"{name!r} is not a field of {code} ({fields})")
+        if None in data.values():
+            data = {name: v for name, v in data.items() if v is not None or name in self.nullable}
+        for name in self.required:
+            if name not in data:
+                raise TypeError(f"{code} needs the field {name!r}")
+        return data
+
 
 class Settings(NamedTuple):
     package: str

@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import Any
 
 from .._core.error import CatalogError
+from .._core.untrusted import as_object
 
 Json = dict[str, Any]
 
@@ -44,10 +45,10 @@ def with_code(result: Json, error: CatalogError) -> Json:
 
 def with_cost(result: Json, meta_key: str, cost: Json) -> Json:
     meta = result.get("_meta") or {}
-    if isinstance(own := meta.get(meta_key), Mapping):
-        # A result that was cached or proxied has another caller's balance.
-        cost = {key: value for key, value in own.items() if key != "balance"} | cost
-    return {**result, "_meta": {**meta, meta_key: cost}}
+    block = {**as_object(meta.get(meta_key)), **cost}
+    if "balance" not in cost:
+        block.pop("balance", None)  # A result that was cached or proxied has another caller's.
+    return {**result, "_meta": {**meta, meta_key: block}}
 
 
 def call_data(request_id: str, meta_key: str, cost: Json | None) -> Json:

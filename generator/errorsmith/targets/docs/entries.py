@@ -58,7 +58,8 @@ class Entry(NamedTuple):
     """What a reader who lands on a reason must also see."""
     replacement: str
     """The code to use in place of a deprecated one."""
-    facts: list[str]
+    facts: str
+    """Its form, number and status."""
     examples: list[Example]
 
 
@@ -135,19 +136,18 @@ def _case(source: Code | Reason, anchor: str, advice: tuple[str, str], refund: b
     )
 
 
-def _facts(catalog: Catalog, code: Code, sent: Sent) -> list[str]:
-    facts = [CHANNELS[sent.channel]]
+def _facts(catalog: Catalog, code: Code, sent: Sent) -> str:
+    facts = CHANNELS[sent.channel]
     if code.jsonrpc is not None:
-        facts.append(f"Number {sent.number}")
+        facts += f", number {sent.number}"
     elif catalog.protocol != "http":
-        facts.append(f"Number {sent.number} (default)")
-    facts.append(f"Status {sent.status}" if code.http else f"Status {sent.status} (default)")
-    return facts
+        facts += f", number {sent.number} (default)"
+    return f"{facts}, status {sent.status}{'' if code.http else ' (default)'}"
 
 
 def _examples(catalog: Catalog, code: Code, sent: Sent) -> list[Example]:
-    is_role = catalog.is_mcp and any(code is role for role in catalog.roles.values())
-    if sent.channel != "jsonrpc" or code.jsonrpc not in BARE_NUMBERS or is_role:
+    is_bare = sent.channel == "jsonrpc" and code.jsonrpc in BARE_NUMBERS
+    if not is_bare or (catalog.is_mcp and any(code is role for role in catalog.roles.values())):
         return [Example("", sent.reply)]
     bare = Example("The SDK sends just the number, in its own words:", bare_reply(sent.number))
     own = Example("When the server's own code raises it:", sent.reply)

@@ -42,7 +42,7 @@ class Sent(NamedTuple):
 
 class Examples:
     def __init__(self, catalog: Catalog) -> None:
-        self.catalog = catalog
+        self.catalog, self.is_mcp = catalog, catalog.is_mcp
         self.version = catalog.protocol.removeprefix("mcp-")
         roles = catalog.roles.items() if catalog.is_mcp else ()
         self.roles = {code.code: role for role, code in roles if not role.isdigit()}
@@ -57,18 +57,14 @@ class Examples:
     def sent(self, code: Code) -> Sent:
         error = self._error(code)
         channel = self._channel(code, error)
-        number = (
-            _responses.mcp_number(error, "", self.version)
-            if self.catalog.is_mcp
-            else error._number()
-        )
-        return Sent(channel, number, error.status, self._reply(error, channel))
+        number = _responses.mcp_number(error, "", self.version) if self.is_mcp else error._number()
+        return Sent(channel, number, error.status, self._reply(error, channel, number))
 
     def payload(self, code: Code) -> str:
         return json(self._error(code).to_payload(self.now))
 
     def _channel(self, code: Code, error: _error.CatalogError) -> str:
-        if not self.catalog.is_mcp:  # With no tools, a service has one form for a tool's codes.
+        if not self.is_mcp:  # With no tools, a service has one form for a tool's codes.
             return "http" if code.channel == "http" else self.catalog.protocol
         role = self.roles.get(code.code)
         if code.channel == "http" and role is None:
@@ -78,12 +74,12 @@ class Examples:
             return "jsonrpc"
         return "text" if code.channel == "text" else "result"
 
-    def _reply(self, error: _error.CatalogError, channel: str) -> str:
+    def _reply(self, error: _error.CatalogError, channel: str, number: int) -> str:
         if channel == "http":
             status, headers, body = _responses.http_response(error, REQUEST_ID, now=self.now)
             lines = [f"HTTP {status}", *(f"{name}: {value}" for name, value in headers.items())]
             return "\n".join([*lines, "", json(body)])
-        if not self.catalog.is_mcp:
+        if not self.is_mcp:
             return _response("error", error.to_jsonrpc(self.now))
         is_batch = self.roles.get(error.code) == "batch_not_supported"
         cost = _REFUNDED if error.refund else _FREE
@@ -91,7 +87,7 @@ class Examples:
             body = _responses.protocol_error(
                 error, REQUEST_ID, None if is_batch else cost, self.now
             )
-            body["code"] = _responses.mcp_number(error, "", self.version)
+            body["code"] = number
             return _response("error", body, None if is_batch else 1)
         result = _responses.tool_result(error, self.version, self.now)
         return _response("result", _responses.with_cost(result, self.catalog.wire.meta_key, cost))

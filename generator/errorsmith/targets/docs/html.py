@@ -12,7 +12,7 @@ _CONTROL = re.compile(r"[\x00-\x1f]")
 _BREAK = "\ufdd0"
 """A noncharacter. After a `<`, it keeps the parser from seeing a tag, which then shows as text."""
 _TAG_START = re.compile(r"<(?![A-Za-z][A-Za-z0-9+.-]+:[^\s<>]*>|[\w.+-]+@[\w.-]+>)")
-_NEEDS_EXTENSIONS = re.compile(r"[|~]|:-|-:")
+_NEEDS_EXTENSIONS = re.compile(r"\||~|:-|-:")
 _HEADING = re.compile(r"<h[1-6]>(.*?)</h[1-6]>", re.DOTALL)
 _WORD_END = re.compile(r"(?<=[^_.:/-][_.:/-])(?=[^_.:/-])|(?<=[a-z])(?=[A-Z])")
 _FITS_A_PHONE = 30
@@ -34,8 +34,12 @@ def code(name: str) -> str:
 
 
 def description(markdown: str) -> str:
-    # A heading would enter the page's outline, above the code that it belongs to.
-    return _one_line(_HEADING.sub(r"<p><strong>\1</strong></p>", rendered(markdown)).rstrip("\n"))
+    return _one_line(_HEADING.sub(_in_bold, rendered(markdown)).rstrip("\n"))
+
+
+def _in_bold(heading: re.Match[str]) -> str:
+    """A heading would enter the page's outline, above the code that it belongs to."""
+    return f"<p><strong>{heading[1]}</strong></p>"
 
 
 def rendered(markdown: str) -> str:
@@ -51,6 +55,10 @@ def rendered(markdown: str) -> str:
 
 def reference(match: re.Match[str]) -> str:
     return f"&#{ord(match[0])};"
+
+
+def has_control(text: str) -> bool:
+    return not text.isprintable() and bool(_CONTROL.search(text))
 
 
 def _one_line(html: str) -> str:

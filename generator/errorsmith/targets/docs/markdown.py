@@ -19,10 +19,10 @@ _is_simple = re.compile(r"[A-Za-z][A-Za-z0-9 ,.;:'\"()/?!%={}-]*[A-Za-z0-9.?!]")
 
 _EMPHASIS = re.compile(r"_(?<![A-Za-z0-9]_).*_(?![A-Za-z0-9])|___")
 
-_MARKUP = re.compile(
-    r"[\\`*\[~\x00-\x1f]|<\S|&#?\w+;|(?<![^\W_])_|\A(?:\s|[-+>#|=]|\d+[.)])|[\s#]\Z"
-)
-"""What CommonMark would not show as it stands."""
+# Each branch starts with a literal, which lets `re` skip ahead to those characters.
+_INLINE_MARKUP = re.compile(r"\\|`|\*|\[|~|<\S|&#?\w+;|_(?<![^\W_]_)")
+_BLOCK_START = re.compile(r"[-+>#|=]|\d+[.)]")
+_MAY_REACH_OUT = re.compile(r"#|<|=|~|--|```|-\s*$", re.MULTILINE)
 
 
 def plain(text: str) -> str:
@@ -66,12 +66,12 @@ def span(text: str) -> str:
 
 def line(text: str) -> str:
     """Plain text within a line: as it is, or as code if it would read as markup."""
-    return span(text) if _MARKUP.search(text) else text
+    return text if _shows_as_typed(text) else span(text)
 
 
 def paragraph(text: str) -> str:
     """Plain text as a block: as it is, or in a fence if it would read as markup."""
-    if not _MARKUP.search(text):
+    if _shows_as_typed(text):
         return text
     ticks = _ticks(text, 3)
     return f"{ticks}text\n{text}\n{ticks}"
@@ -80,7 +80,7 @@ def paragraph(text: str) -> str:
 def contained(text: str) -> str:
     """The author's Markdown, quoted if a heading, a tag or an open fence would reach past it."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if re.search(r"[#<=~]|--|```|^ *-\s*$", text, re.MULTILINE):
+    if _MAY_REACH_OUT.search(text):
         outline = re.findall(r"<h[1-6]>.{0,3}", html.rendered(f"{text}\n\n# end"))
         if outline != ["<h1>end"] or re.search(r"^ {0,3}<", text, re.MULTILINE):
             return indent(text, "> ", lambda _: True)
@@ -90,6 +90,13 @@ def contained(text: str) -> str:
 def item(text: str) -> str:
     """The author's Markdown as the rest of a list item."""
     return contained(text).replace("\n", "\n  ")
+
+
+def _shows_as_typed(text: str) -> bool:
+    """Whether CommonMark finds no markup in it."""
+    if text != text.strip() or text.endswith("#") or html.has_control(text):
+        return False
+    return not (_BLOCK_START.match(text) or _INLINE_MARKUP.search(text))
 
 
 def _ticks(text: str, least: int) -> str:

@@ -15,9 +15,10 @@ class Document:
         """The file is published, so it has only the `x-` keys that are named."""
         self.public_keys = public_keys
 
-    def of(self, catalog: Catalog, page: str, sent: Mapping[str, Sent]) -> Json:
+    def of(self, catalog: Catalog, page: str, sent: Mapping[str, Sent], notice: str) -> Json:
         wire, public = catalog.wire, self._public
         return {
+            "$comment": notice,
             "name": catalog.name,
             "title": catalog.title,
             "description": catalog.description,
@@ -47,8 +48,8 @@ class Document:
             },
         }
 
-    def _public(self, extras: Extras) -> Extras:
-        return extras and {key: value for key, value in extras.items() if key in self.public_keys}
+    def _public(self, extras: Extras) -> Json:
+        return {key: value for key, value in extras.items() if key in self.public_keys}
 
     def _code(self, code: Code, sent: Sent) -> Json:
         entry: Json = {
@@ -88,17 +89,16 @@ class Document:
         entry["refund"] = case.refund
         if case.fields:
             entry["data"] = {field.name: self._field(field) for field in case.fields}
-        entry.update(self._public(case.extras))
-        return entry
+        return entry | self._public(case.extras) if case.extras else entry
 
     def _retry(self, retry: Retry, advice: str) -> Json:
-        return {
+        entry = {
             "policy": retry.kind,
             "seconds": retry.seconds,
             "attempts": retry.attempts,
             "advice": advice,
-            **self._public(retry.extras),
         }
+        return entry | self._public(retry.extras) if retry.extras else entry
 
     def _field(self, field: Field) -> Json:
         entry: Json = {"type": field.type, "optional": field.optional}
@@ -109,8 +109,7 @@ class Document:
             entry["items"] = self._field(field.items)
         if field.properties:
             entry["properties"] = {each.name: self._field(each) for each in field.properties}
-        entry.update(self._public(field.extras))
-        return entry
+        return entry | self._public(field.extras) if field.extras else entry
 
 
 def _template(message: Message) -> str:

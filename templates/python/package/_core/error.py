@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any, ClassVar, NoReturn, TypeGuard, TypeVar
 
 from .advice import write_advice
-from .delay import Delay, accept, countdown, timestamp, until
+from .delay import CLOCK, Delay, accept, countdown, timestamp, until
 from .envelope import fill
 from .headers import check_header, merged
 from .json_form import json_object, to_json
@@ -84,32 +84,17 @@ class CatalogError(Exception):
                 raise fault(f"{reason!r} is not a reason of {self.code} ({expected})")
             self.reason = reason
             definition = self._definition = self._reasons[reason]
-        if tuple(data) != definition.required or None in data.values():
-            data = self._checked(data)
+        self.data = data = definition.checked(self.code, data)
         if retry_after is not NOT_GIVEN:
             self._delay_by(retry_after)
         elif definition.retry == "supplied":
             raise TypeError(f"{self.code} needs retry_after: a delay, or None if no retry helps")
-        self.data = data
         if message is None:
             message = render(definition.message, data)
         elif not isinstance(message, str):
             raise TypeError(f"message takes a str, not {type(message).__name__}")
         self.message = message
         self.args = (message,)
-
-    def _checked(self, data: dict[str, Any]) -> dict[str, Any]:
-        definition = self._definition
-        declared = definition.required + definition.optional
-        for name in data:
-            if name not in declared:
-                fields = ", ".join(declared) or "it has none"
-                raise TypeError(f"{name!r} is not a field of {self.code} ({fields})")
-        data = {name: v for name, v in data.items() if v is not None or name in definition.nullable}
-        for name in definition.required:
-            if name not in data:
-                raise TypeError(f"{self.code} needs the field {name!r}")
-        return data
 
     def _delay_by(self, retry_after: object) -> None:
         if retry_after is None:
@@ -163,9 +148,8 @@ class CatalogError(Exception):
         after = self._after
         if after is not NOT_GIVEN:
             return until(after, now) if isinstance(after, datetime) else after
-        if self._definition.retry in ("hourly", "daily", "monthly"):
-            return countdown(self._definition.retry, now)
-        return self._definition.seconds
+        definition = self._definition
+        return countdown(definition.retry, now) if definition.retry in CLOCK else definition.seconds
 
     def with_result(self: E, result: Mapping[str, Any]) -> E:
         """Send the keys of a JSON result in the payload too. Returns this error, to be raised."""
