@@ -94,5 +94,4 @@ class _Catch(Middleware):
                 raise RuntimeError("this server is mounted; give the outermost one to install()")
         if context.method != "tools/call":
             return await call_next(context)
-        with catching():
-            return await call_next(context)
+        return await catching(call_next(context))

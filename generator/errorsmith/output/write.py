@@ -44,7 +44,7 @@ def write(changes: list[Change]) -> None:
         for path in orphans:
             path.unlink()
         for path in list(drafts):
-            os.replace(drafts[path], path)
+            drafts[path].replace(path)
             del drafts[path]
     except OSError as error:
         raise CannotRun(f"cannot write {relative(path)}: {error.strerror}") from None

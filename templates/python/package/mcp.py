@@ -80,8 +80,7 @@ def _watch(server: Any) -> Kind:
     call = sdk.hook(server, "call_tool")
 
     async def call_and_catch(*args: Any, **kwargs: Any) -> Any:
-        with catching():
-            return await call(*args, **kwargs)
+        return await catching(call(*args, **kwargs))
 
     server.call_tool = call_and_catch
     tool_error = _find(".exceptions", "ToolError")

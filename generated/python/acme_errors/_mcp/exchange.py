@@ -11,8 +11,7 @@ from __future__ import annotations
 
 import asyncio
 import math
-from collections.abc import Awaitable, Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from typing import NamedTuple
 
@@ -64,21 +63,20 @@ class Exchange:
         request_id = self.scope.get(REQUEST_ID) or options.hooks.id_for(self.scope)
         params = request.params if request.method == "tools/call" else {}
         tool, arguments = as_text(params.get("name")) or "", params.get("arguments")
-        if not isinstance(arguments, Mapping | None):
+        if arguments is not None and as_object(arguments) is not arguments:
             tool = ""  # The SDK refuses this as a malformed request.
         self.call = Call(request_id, tool, as_object(arguments), request.context, options.ledger)
         self._verdicts: list[Verdict] = []
 
-    @contextmanager
-    def current(self) -> Iterator[None]:
-        exchange, call = EXCHANGE.set(self), CURRENT.set(self.call)
-        progress = PROGRESS.set(self.progress)
-        try:
-            yield
-        finally:
-            EXCHANGE.reset(exchange)
-            CURRENT.reset(call)
-            PROGRESS.reset(progress)
+    def __enter__(self) -> None:
+        """Be the current exchange."""
+        self._tokens = EXCHANGE.set(self), CURRENT.set(self.call), PROGRESS.set(self.progress)
+
+    def __exit__(self, *_: object) -> None:
+        exchange, call, progress = self._tokens
+        EXCHANGE.reset(exchange)
+        CURRENT.reset(call)
+        PROGRESS.reset(progress)
 
     async def serve(self, handle: Callable[[], Awaitable[Json]], *, guarded: bool = True) -> Reply:
         try:

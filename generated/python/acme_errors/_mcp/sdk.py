@@ -11,7 +11,6 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Awaitable, Callable
-from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from importlib import import_module
 from typing import Any, NamedTuple, Protocol, TypeAlias
@@ -48,7 +47,8 @@ class Served(Protocol):
     reply: Reply | None
     crash: BaseException | None
 
-    def current(self) -> AbstractContextManager[None]: ...
+    def __enter__(self) -> None: ...
+    def __exit__(self, *_: object) -> None: ...
     async def serve(self, handle: Callable[[], Awaitable[Json]]) -> Reply: ...
     async def failed(self, error: BaseException) -> Reply: ...
 
@@ -91,7 +91,7 @@ def _intercept_v1(server: Any, start: Callable[[Request], Served]) -> None:
             dumped = dump(original)
             return dumped
 
-        with exchange.current():
+        with exchange:
             reply = await exchange.serve(handle)
         if "error" in reply:
             return types.ErrorData(**reply["error"])
@@ -130,7 +130,7 @@ def _intercept_v2(server: Any, start: Callable[[Request], Served]) -> None:
         )
         token = served.set(exchange)
         try:
-            with exchange.current():
+            with exchange:
                 try:
                     return await call_next(context)
                 except Exception as error:

@@ -19,7 +19,7 @@ class Options(NamedTuple):
     hooks: Hooks
     before_request: RequestHook | None = None
     is_mcp: Callable[[Message], bool] | None = None
-    """Which requests carry MCP messages."""
+    """Which POST requests carry MCP messages."""
     handlers: Mapping[Any, Any] = {}
     """A Starlette app's own, for an HTTPException that has no role."""
 
@@ -39,7 +39,7 @@ class Layer:
         try:
             if self.before_request:
                 await guard(self.before_request, scope)
-            if self.refuses_batches and _mcp_version(scope, self.options) is not None:
+            if self.refuses_batches and _is_mcp(scope, self.options):
                 first, receive = await peek(receive)
                 if first == b"[" and (batch := error_for("batch_not_supported")):
                     raise batch
@@ -88,7 +88,8 @@ def answer_in(
     # A path that no route took is the caller's text, of which there is no end.
     route = getattr(scope.get("route"), "path", "") if "app" in scope else scope["path"]
     operation = f"{scope.get('method', 'GET')} {route}".strip()
-    served, version = served_in(scope, options.hooks), _mcp_version(scope, options)
+    served = served_in(scope, options.hooks)
+    version = _mcp_version(scope) if _is_mcp(scope, options) else None
     answer = served.answer(refusal, exception, operation, options.hooks, version)
     if refusal is None and scope.get("http_version") == "1.1":
         answer.headers["Connection"] = "close"  # The server hangs up once the crash reaches it.
@@ -103,8 +104,9 @@ async def guard(before_request: RequestHook, scope: Message) -> None:
         passed.append(before_request)
 
 
-def _mcp_version(scope: Message, options: Options) -> str | None:
-    """None if the request is not one of MCP's."""
-    if not (options.is_mcp and scope.get("method") == "POST" and options.is_mcp(scope)):
-        return None
+def _is_mcp(scope: Message, options: Options) -> bool:
+    return options.is_mcp is not None and scope.get("method") == "POST" and options.is_mcp(scope)
+
+
+def _mcp_version(scope: Message) -> str:
     return str(dict(scope["headers"]).get(b"mcp-protocol-version", b""), "latin-1")

@@ -39,8 +39,13 @@ def _add_layer(server: object, method: str, options: Options) -> None:
             each for each in app.routes if not inspect.isroutine(getattr(each, "endpoint", 0))
         ]
 
+        @functools.lru_cache(16)
+        def has_route(root_path: str, path: str) -> bool:
+            post = {"type": "http", "method": "POST", "root_path": root_path, "path": path}
+            return any(route.matches({**post, "headers": []})[0].value for route in routes)
+
         def is_mcp(scope: Any) -> bool:
-            return any(route.matches(scope)[0].value for route in routes)
+            return has_route(scope.get("root_path", ""), scope["path"])
 
         starlette.adapt(app, layer.Options(options.hooks, options.before_request, is_mcp))
         return app

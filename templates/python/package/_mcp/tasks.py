@@ -126,7 +126,7 @@ def _in_worker(function: Callable[..., Awaitable[Any]], name: str, options: Opti
             value = await function(*args, **kwargs)
             return {"resultType": getattr(value, "result_type", "complete")}
 
-        with exchange.current():
+        with exchange:
             reply = await exchange.serve(handle, guarded=False)
         return value if exchange.progress.raised is None else _as_tool_result(reply)
 

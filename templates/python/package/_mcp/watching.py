@@ -11,14 +11,15 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from contextvars import ContextVar
 from traceback import walk_tb
-from types import FrameType
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
+
+T = TypeVar("T")
 
 _SDK = ("mcp", "mcp_types", "fastmcp", "fastmcp_tasks")
 _SDK_CLIENT = ("mcp.client.", "fastmcp.client.")
@@ -50,7 +51,8 @@ def watch_functions(cls: Any, method: str) -> None:
     async def run(self: Any, *args: Any, **kwargs: Any) -> Any:
         if progress := PROGRESS.get():
             progress.found = True
-            self.fn = watched(self.fn)
+            if (function := watched(self.fn)) is not self.fn:
+                self.fn = function
         return await original(self, *args, **kwargs)
 
     if "_watches" not in vars(cls) or cls._watches is not PROGRESS:
@@ -63,11 +65,11 @@ def watched(function: Callable[..., Any]) -> Callable[..., Any]:
         return function
 
     async def run_async(*args: Any, **kwargs: Any) -> Any:
-        with _running():
+        with _Running():
             return await function(*args, **kwargs)
 
     def run(*args: Any, **kwargs: Any) -> Any:
-        with _running():
+        with _Running():
             return function(*args, **kwargs)
 
     is_async = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
@@ -78,33 +80,31 @@ def watched(function: Callable[..., Any]) -> Callable[..., Any]:
     return wrapper  # type: ignore[no-any-return]
 
 
-@contextmanager
-def _running() -> Iterator[None]:
-    progress = PROGRESS.get() or Progress()
-    ran_before, progress.ran = progress.ran, True
-    try:
-        yield
-    except BaseException as error:
+class _Running:
+    """Goes around the server's own function."""
+
+    def __enter__(self) -> None:
+        self.progress = progress = PROGRESS.get() or Progress()
+        self.ran_before, progress.ran = progress.ran, True
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         # The SDK can put its check of the arguments inside `fn`, ahead of the real function.
-        frames = _frames(error)
-        if isinstance(error, ValidationError) and all(f.f_globals is globals() for f in frames):
-            progress.ran = ran_before
+        if isinstance(error, ValidationError) and not _modules(error):
+            self.progress.ran = self.ran_before
         else:
-            progress.raised = error
-        raise
-    progress.raised = None  # One function can call another, and the outermost ends last.
+            self.progress.raised = error  # One function can call another; the outermost ends last.
 
 
-@contextmanager
-def catching() -> Iterator[None]:
+async def catching(call: Awaitable[T]) -> T:
     """Goes just inside the place where the SDK turns a tool's exception into text."""
     progress = PROGRESS.get() or Progress()
     try:
-        yield
+        result = await call
     except Exception as error:
         progress.caught = error
         raise
     progress.caught = None
+    return result
 
 
 def unwrap(error: BaseException) -> list[BaseException]:
@@ -126,15 +126,13 @@ def raised_by(error: BaseException) -> str:
     The SDKs use one class for a tool's own words and for what their client heard from another
     server, and only the first may be sent. Nothing but the frames tells them apart.
     """
-    modules = [
-        f.f_globals.get("__name__", "") for f in _frames(error) if f.f_globals is not globals()
-    ]
+    modules = _modules(error)
     if any(module.startswith(_SDK_CLIENT) for module in modules):
         return "client"
     return "server" if modules and modules[-1].partition(".")[0] in _SDK else "user"
 
 
-def _frames(error: BaseException) -> list[FrameType]:
-    """A validator raises for whoever called it."""
-    frames = (frame for frame, _ in walk_tb(error.__traceback__))
-    return [f for f in frames if not f.f_globals.get("__name__", "").startswith(_VALIDATORS)]
+def _modules(error: BaseException) -> list[str]:
+    """Those that it has passed through. A validator raises for whoever called it."""
+    names = (frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__))
+    return [name for name in names if name != __name__ and not name.startswith(_VALIDATORS)]
