@@ -64,7 +64,7 @@ def relative(path: str | Path, start: str | Path = os.curdir) -> str:
         return str(path)
 
 
-def counted(number: int, noun: str) -> str:
+def plural(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

@@ -134,6 +134,7 @@ class Retired(NamedTuple):
 class Wire(NamedTuple):
     meta_key: str
     refusal_is_error: bool
+    structured_content: bool
     advice: bool
     envelope: dict[str, Any] | None
     sent_extras: tuple[str, ...]

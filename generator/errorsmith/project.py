@@ -8,7 +8,7 @@ from .catalog import source
 from .catalog.load import load
 from .checks.collisions import collisions
 from .checks.lint import lint
-from .findings import Finding, Refused, counted
+from .findings import Finding, Refused, plural
 from .model import Catalog
 from .output import disk
 from .output.paths import project_root
@@ -51,9 +51,9 @@ class Project:
         self.step("writing")
         write(changes)
         removed = sum(change.new is None for change in changes)
-        done = f"wrote {counted(len(changes) - removed, 'file')}" if changes else "nothing to write"
+        done = f"wrote {plural(len(changes) - removed, 'file')}" if changes else "nothing to write"
         also = f", removed {removed}" if removed else ""
-        return f"{counted(len(self.catalog.codes), 'code')}: {done}{also}."
+        return f"{plural(len(self.catalog.codes), 'code')}: {done}{also}."
 
     def changes(self) -> list[Change]:
         return disk.changes(self.path, self.catalog.name, self.outputs())

@@ -20,7 +20,7 @@ def report(findings: Iterable[Finding], style: str, file: str, text: str) -> str
     unique = {(f.file or "", f.place.line, f.place.column, f.rule, f.message): f for f in findings}
     ordered = [unique[key] for key in sorted(unique)]
     if style == "json":
-        return as_json([_record(finding, file) for finding in ordered])
+        return as_json([_json_object(finding, file) for finding in ordered])
     if style == "github":
         return "".join(annotation(finding, file) for finding in ordered)
 
@@ -63,7 +63,7 @@ def _escape(text: str) -> str:
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 
 
-def _record(finding: Finding, file: str) -> dict[str, Any]:
+def _json_object(finding: Finding, file: str) -> dict[str, Any]:
     file = finding.file or file
     return {
         "rule": finding.rule,

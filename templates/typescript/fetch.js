@@ -16,7 +16,7 @@ import {
 /** @import { LayerOptions, Options } from "./server/types.js" */
 
 /** @type {WeakMap<Request, { requestId: string, mcpVersion?: string }>} */
-const known = new WeakMap();
+const factsByRequest = new WeakMap();
 
 /**
  * @param {(request: Request, ...rest: any[]) => Response | Promise<Response>} handler
@@ -36,7 +36,7 @@ export function errorLayer(handler, options = {}) {
       if (options.beforeRequest) await options.beforeRequest(request);
       if (mcpVersion !== undefined) {
         request = new Request(request, { headers: [...request.headers, [REQUEST_ID, requestId]] });
-        known.set(request, { requestId, mcpVersion });
+        factsByRequest.set(request, { requestId, mcpVersion });
         const first = refusesBatches ? await peek(request) : "";
         if (first === "[") throw errorFor("batch_not_supported");
         if (first === null) return stamped(new Response(null, { status: 413 }), requestId);
@@ -109,8 +109,10 @@ function respond(thrown, served, existing = []) {
  * @param {Hooks} hooks
  */
 function factsOf(request, hooks) {
-  const facts = known.get(request) ?? { requestId: hooks.givenId(request) ?? crypto.randomUUID() };
-  known.set(request, facts);
+  const facts = factsByRequest.get(request) ?? {
+    requestId: hooks.givenId(request) ?? crypto.randomUUID(),
+  };
+  factsByRequest.set(request, facts);
   return facts;
 }
 

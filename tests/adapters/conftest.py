@@ -9,6 +9,7 @@ from wire import connected, environment
 CATALOGS = {
     "quiet": ROOT_CATALOG,
     "loud": ROOT_CATALOG.replace("refusal_is_error: false", "refusal_is_error: true"),
+    "structured": ROOT_CATALOG.replace("refusal_is_error: false", "structured_content: true"),
     "bare": HEAD + "codes: {edge_rate_limited: {message: Slow., retry: 2s}}",
     "renamed": HEAD
     + """\

@@ -133,6 +133,17 @@ def test_each_client_accepts_the_reply_and_parse_reads_it(
             assert reply["value"] in (VALUES[target], {"result": VALUES[target]}), where
 
 
+@each_server
+@pytest.mark.parametrize("client", ["fastmcp", "ts1", "ts2"])
+def test_an_error_can_be_structured_content_too(catalog, http, server, client):
+    actions = ("report", "not_found"), ("numbers", "crash"), ("report", "")
+    requests = [(target, {"do": do}) for target, do in actions]
+    address, protocol = http(server, "structured"), OLD if client == "ts1" else server.protocols[-1]
+    *failures, success = call(client, address, protocol, requests, catalog("structured"))
+    codes = [each["is_error"] and each["value"]["error_info"]["code"] for each in failures]
+    assert codes == ["not_found", "internal_error"] and success["value"] == VALUES["report"]
+
+
 @pytest.mark.parametrize(
     "server, client",
     [

@@ -176,6 +176,14 @@ def test_a_callers_mistake_with_a_prompt_or_resource_is_no_crash(stdio, server):
         assert reply["error"]["code"] in (-32602, -32002), reply
 
 
+@each_server(PYTHON_HIGH)
+def test_a_subclass_of_resource_fails_as_a_function_does(stdio, package, server):
+    for do, code in ("not_found", "not_found"), ("domain", "registry_busy"), ("crash", CRASH):
+        reply = stdio(server).ask("resources/read", uri=f"acme://own/{do}")
+        error = package().parse(reply)
+        assert (error.code, error.known) == (code, True) and "hunter2" not in str(reply)
+
+
 @each_server()
 def test_numbers_are_lawful_for_the_sessions_protocol(stdio, package, server):
     for protocol in server.protocols:

@@ -48,6 +48,7 @@ VALUES = {
     "wire": {
         "meta_key": ["org.example/call"],
         "refusal_is_error": [False],
+        "structured_content": [True],
         "advice": [False, True],
         "envelope": [ENVELOPE, ENVELOPE | {"ok": False}],
         "retry_field": ["wait"],

@@ -96,7 +96,7 @@ full:
   - {reply: {content: [], structuredContent: {job: "7", error_info: {code: overloaded}}}, expect: null}
   - {reply: {jsonrpc: "2.0", id: 1, result: {job: "7", error: overloaded}}, expect: null}
   - {reply: {job: "7", error: overloaded}, status: 200, expect: null}
-  - {reply: {content: [{type: text, text: "[overloaded] Do not retry. https://x/#overloaded"}]}, expect: null}
+  - {reply: {content: [{type: text, text: "[overloaded] Do not retry unchanged. https://x/#overloaded"}]}, expect: null}
   - {reply: {taskId: t, status: working}, expect: null}
   - {reply: {taskId: t, status: completed, result: {content: []}}, expect: null}
 

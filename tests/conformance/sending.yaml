@@ -110,7 +110,7 @@ full:
   - code: v1.busy
     reason: closed
     expect:
-      {delay: null, channel: text, title: V1 busy, advice: {remedy: Ask later.}, text: "Busy.\nAsk later.\n[v1.busy.closed] Do not retry. https://example.com/docs/errors/#v1.busy"}
+      {delay: null, channel: text, title: V1 busy, advice: {remedy: Ask later.}, text: "Busy.\nAsk later.\n[v1.busy.closed] Do not retry unchanged. https://example.com/docs/errors/#v1.busy"}
   - {code: shared, reason: later, expect: {delay: null, channel: jsonrpc, number: 4002}}
   - code: odd
     data: {reason: mine, request_id: r, __proto__: p, flag: true, ratio: 2.0, note: null}

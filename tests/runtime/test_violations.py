@@ -51,6 +51,7 @@ def said(errors, given):
         ),
         ({"pets": [{"kind": "hunter2"}]}, "pets[0]: Input tag '…' found using 'kind'"),
         ({"size": ["hunter2"]}, "size: Input should be a valid integer. size[0]: Input should"),
+        ({"size": {}}, "size: Input should be a valid integer; or input should be a valid list."),
         ({"labels": {"a.b": 5}}, 'labels["a.b"]: UUID input should be'),
         ({"pin": "hunter2"}, "pin: Value error, … is too easy."),
         ({"other": "hunter2"}, "other: Extra inputs are not permitted."),

@@ -1220,6 +1220,7 @@ CatalogError.catalog = _tables.Catalog(
         docs_url="https://example.com/docs/errors",
         meta_key="com.example/call",
         refusal_is_error=False,
+        structured_content=False,
         advice=False,
         envelope=None,
         retry_field="retry_after_seconds",

@@ -29,7 +29,7 @@ from ._mcp.exchange import EXCHANGE, Options
 from ._mcp.sdk import hook
 from ._mcp.tasks import TaskExchange, follow_tasks
 from ._mcp.testing import checked_call
-from ._mcp.verdicts import Kind
+from ._mcp.verdicts import SdkExceptions
 from ._mcp.watching import catching, watch_functions
 from .asgi import RequestHook
 from .calls import Call, Hook, Ledger, current_call
@@ -39,7 +39,7 @@ from .server.hooks import Hooks, OnError, RequestId, Translate
 __all__ = ["Call", "Failure", "Ledger", "call_tool", "current_call", "install"]
 
 _MISSING = exceptions.NotFoundError, exceptions.DisabledError
-_KIND = Kind(deliberate=(exceptions.FastMCPError, *_MISSING), missing=_MISSING)
+_EXCEPTIONS = SdkExceptions(deliberate=(exceptions.FastMCPError, *_MISSING), missing=_MISSING)
 _PROMPTS = import_module("fastmcp.prompts.prompt" if _VERSION < (3,) else "fastmcp.prompts")
 
 
@@ -62,7 +62,8 @@ def install(
         raise TypeError(
             "install() takes a fastmcp.FastMCP. For the mcp SDK's, use the adapter mcp."
         )
-    options = Options(_KIND, Hooks(translate, on_error, request_id), ledger, before, before_request)
+    hooks = Hooks(translate, on_error, request_id)
+    options = Options(_EXCEPTIONS, hooks, ledger, before, before_request)
     adapt(server, hook(server, "_mcp_server"), options, TaskExchange)
     server.middleware.insert(0, _Catch(options))
     watch_functions(FunctionTool, "run")

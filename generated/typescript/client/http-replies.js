@@ -13,7 +13,7 @@ import { asObject, asText, decode } from "../core/untrusted.js";
 export function fromHttp(given) {
   const response = [given, given?.response].find((each) => each?.headers && statusOf(each));
   if (!response) return undefined;
-  const found = { status: statusOf(response), headers: headersOf(call(response, "headers")) };
+  const found = { status: statusOf(response), headers: headersOf(memberOf(response, "headers")) };
   const type = found.headers.get("content-type")?.toLowerCase() ?? "";
   if (response === given && typeof response.clone === "function") {
     return fetchedBody(response, type)
@@ -28,11 +28,13 @@ export function fromHttp(given) {
 }
 
 /** @type {(owner: any, name: string) => any} */
-const call = (owner, name) => (typeof owner[name] === "function" ? owner[name]() : owner[name]);
+const memberOf = (owner, name) => (typeof owner[name] === "function" ? owner[name]() : owner[name]);
 
 /** @type {(response: any) => number | undefined} */
 const statusOf = (response) =>
-  [response.statusCode ?? call(response, "status")].find((n) => Number.isInteger(n) && n >= 100);
+  [response.statusCode ?? memberOf(response, "status")].find(
+    (n) => Number.isInteger(n) && n >= 100,
+  );
 
 /**
  * @param {any} headers

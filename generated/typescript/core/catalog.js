@@ -4,6 +4,7 @@ export const settings = {
   "docs_url": "https://example.com/docs/errors",
   "meta_key": "com.example/call",
   "refusal_is_error": false,
+  "structured_content": false,
   "advice": false,
   "envelope": null,
   "retry_field": "retry_after_seconds",

@@ -23,8 +23,9 @@ export function isProtocolError(error, crashed) {
 /** @param {CatalogError} error */
 export function toolResult(error) {
   const { resultType, ...result } = error.toToolResult(); // The SDK adds it where it is due.
-  // Clients check any other result against the tool's outputSchema.
-  return result.isError ? result : { ...result, structuredContent: error.toPayload() };
+  // Without isError, clients want what the tool's outputSchema describes.
+  const isStructured = !result.isError || settings.structured_content;
+  return isStructured ? { ...result, structuredContent: error.toPayload() } : result;
 }
 
 /**

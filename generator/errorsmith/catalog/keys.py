@@ -221,6 +221,10 @@ WIRE = Section(
     {
         "meta_key": (TEXT, "The key in _meta. Default: the host of docs_url reversed, + /call."),
         "refusal_is_error": (_BOOLEAN, "Whether a refusal sets isError. The default is true."),
+        "structured_content": (
+            _BOOLEAN,
+            "Whether a result with isError has the payload as structuredContent. Default: false.",
+        ),
         "advice": (_BOOLEAN, "Whether errors carry their remedy and retry policy. Default: true."),
         "envelope": (
             Kind(read_envelope, {"type": ["object", "null"]}),

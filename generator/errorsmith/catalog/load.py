@@ -92,6 +92,7 @@ class _Loader(Reader):
         return Wire(
             meta_key=entry.get("meta_key", ".".join(reversed(host.split("."))) + "/call"),
             refusal_is_error=entry.get("refusal_is_error", True),
+            structured_content=entry.get("structured_content", False),
             envelope=entry.get("envelope") or None,
             sent_extras=tuple(n for n in placeholders(entry.get("envelope")) if n.startswith("x-")),
             advice=entry.get("advice", True),

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser
 
-from ..findings import Finding, Place, Refused, counted, shown
+from ..findings import Finding, Place, Refused, plural, shown
 from ..model import Catalog
 
 
@@ -15,14 +15,12 @@ def prove(catalog: Catalog, built: Path, warnings: list[Finding]) -> int:
     """Check that each link reaches one page and one element on it. Returns how many there are."""
     pages = list(_pages_at(catalog.docs_url, built))
     if len(pages) != 1:
-        message = f"{counted(len(pages), 'page')} of the built site would be at {catalog.docs_url}"
+        message = f"{plural(len(pages), 'page')} of the built site would be at {catalog.docs_url}"
         hint = "let mkdocs.yml INHERIT the generated .mkdocs.yml, or make its site_url agree"
         raise Refused(Finding("broken-link", message, catalog.places["docs_url"], hint))
     ids, anchors = Counter(_values(pages[0], "[id]", "id")), dict(_anchors(catalog))
     findings = [
-        Finding(
-            "broken-link", f"{catalog.docs_url}#{anchor} reaches {counted(n, 'element')}", place
-        )
+        Finding("broken-link", f"{catalog.docs_url}#{anchor} reaches {plural(n, 'element')}", place)
         for anchor, place in anchors.items()
         if (n := ids[anchor]) != 1
     ]

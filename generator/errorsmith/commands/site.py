@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from ..catalog import source
-from ..findings import CannotRun, Finding, Refused, counted, relative
+from ..findings import CannotRun, Finding, Refused, plural, relative
 from ..model import Catalog
 from ..output.paths import project_root
 
@@ -41,7 +41,7 @@ class Site:
         step("following the links")
         built = self.config.parent / self._setting("site_dir", "site")
         links = prove(self.catalog, built, warnings)
-        return f"Built {relative(built)}; {counted(links, 'link')} land."
+        return f"Built {relative(built)}; {plural(links, 'link')} land."
 
     def free_address(self, port: int | None) -> str:
         """Where to serve: the site's `dev_addr`, on another port if one is given."""

@@ -16,7 +16,7 @@ KINDS: dict[str, tuple[Breaks, str]] = {
     "code-renamed": ("wire", "deployed clients see a code that they do not know"),
     "envelope-changed": ("wire", "clients that read the body find something else"),
     "header-changed": ("wire", "clients that read the header find something else"),
-    "role-changed": ("wire", "clients get another answer on that occasion"),
+    "role-changed": ("wire", "clients get another answer in that role"),
     "retry-tightened": ("wire", "with no advice on the wire, old clients retry as they did"),
     "reason-removed": ("wire", "servers that raise it and clients that branch on it break"),
     "number-changed": ("wire", "clients that branch on the number miss it"),
@@ -99,6 +99,5 @@ Changes = Iterator[Change]
 def differs(id: str, subject: str, place: Place, noun: str, old: object, new: object) -> Changes:
     if old != new:
         before, after = (shown(x) if isinstance(x, str) else str(x).lower() for x in (old, new))
-        yield Change(
-            id, subject, place, f"changed{noun and ' its '}{noun} from {before} to {after}"
-        )
+        changed = f"changed its {noun}" if noun else "changed"
+        yield Change(id, subject, place, f"{changed} from {before} to {after}")

@@ -91,13 +91,9 @@ def _code(old: Code, new: Code, old_catalog: Catalog, catalog: Catalog) -> Chang
         ("channel-changed", "channel", "channel", old.channel, new.channel),
         ("legacy-changed", "legacy", "old value", _old_values(old, new), _old_values(new, old)),
     ]
-    if (old.retry_field, new.retry_field) != (
-        old_catalog.wire.retry_field,
-        catalog.wire.retry_field,
-    ):
-        traits.append(
-            ("wire-changed", "retry_field", "retry_field", old.retry_field, new.retry_field)
-        )
+    retry_fields = old.retry_field, new.retry_field
+    if retry_fields != (old_catalog.wire.retry_field, catalog.wire.retry_field):
+        traits.append(("wire-changed", "retry_field", "retry_field", *retry_fields))
     if old.category:
         categories = old.category.name, new.category and new.category.name
         traits.append(("category-changed", "category", "category", *categories))
@@ -111,8 +107,7 @@ def _code(old: Code, new: Code, old_catalog: Catalog, catalog: Catalog) -> Chang
     if catalog.wire.sent_extras:
         was, now = sent_extras(old_catalog, old), sent_extras(catalog, new)
         for key in set(old_catalog.wire.sent_extras) & set(catalog.wire.sent_extras):
-            values = repr(was.get(key)), repr(now.get(key))
-            if values[0] != values[1]:
+            if repr(was.get(key)) != repr(now.get(key)):  # 1 is not true.
                 yield Change("envelope-changed", name, new.at(key), f"has another {key}")
     if old.reasons or new.reasons:
         yield from _reasons(old, new, catalog.wire.advice)
@@ -142,7 +137,7 @@ def _headers(old: Code, new: Code) -> Changes:
 def _is_tighter(old: Retry, new: Retry) -> bool:
     """The delay always travels, but the rest of a policy does so only as advice."""
     fewer = (new.attempts or math.inf) < (old.attempts or math.inf)
-    return fewer or new.kind == "backoff" != old.kind
+    return fewer or (new.kind == "backoff" and old.kind != "backoff")
 
 
 def _reasons(old: Code, new: Code, advice: bool) -> Changes:
@@ -196,14 +191,18 @@ def _case(
     if (old.retry.kind == "never") != (new.retry.kind == "never"):
         what = "is no longer retryable" if new.retry.kind == "never" else "is now retryable"
         yield Change("retryability-changed", subject, at("retry"), what)
-    elif new.retry.kind == "supplied" != old.retry.kind:
+    elif new.retry.kind == "supplied" and old.retry.kind != "supplied":
         yield Change("delay-required", subject, at("retry"), "takes its delay from the raiser")
     elif not advice and _is_tighter(old.retry, new.retry):
         yield Change("retry-tightened", subject, at("retry"), "now limits its retries")
-    elif old.retry[:3] != new.retry[:3]:
+    elif _policy(old.retry) != _policy(new.retry):
         yield Change("delay-changed", subject, at("retry"), "has another retry policy")
     if old_fields or new_fields:
         yield from field_changes(f"{subject}.data", new.place, old_fields, new_fields)
+
+
+def _policy(retry: Retry) -> tuple[object, ...]:
+    return retry.kind, retry.seconds, retry.attempts
 
 
 def _wording(case: Code | Reason) -> tuple[object, ...]:

@@ -1,6 +1,6 @@
 """Prints the changes that `gen diff` found."""
 
-from ..findings import Finding, counted
+from ..findings import Finding, plural
 from ..report import annotation, as_json, headline, location
 from ..targets.docs.markdown import code, plain
 from .changes import STEPS, Change
@@ -9,7 +9,7 @@ from .changes import STEPS, Change
 def describe(changes: list[Change], style: str, file: str) -> str:
     changes = sorted(changes, key=lambda c: (not c.fails, not c.breaks, c.place.line, c.name))
     if style == "json":
-        return as_json([_record(change, file) for change in changes])
+        return as_json([_json_object(change, file) for change in changes])
     if style == "markdown":
         return _release_notes(changes)
     if style == "github":
@@ -20,7 +20,7 @@ def describe(changes: list[Change], style: str, file: str) -> str:
     ]
     breaks, fails = sum(bool(c.breaks) for c in changes), sum(c.fails for c in changes)
     accepted = f", {breaks - fails} of them accepted" if breaks > fails else ""
-    return "".join(lines) + f"{counted(len(changes), 'change')}, {breaks} breaking{accepted}.\n"
+    return "".join(lines) + f"{plural(len(changes), 'change')}, {breaks} breaking{accepted}.\n"
 
 
 def _verdict(change: Change) -> str:
@@ -37,7 +37,7 @@ def _finding(change: Change) -> Finding:
     return Finding(change.id, text, change.place, f"{step}; or, {hint}" if step else hint)
 
 
-def _record(change: Change, file: str) -> dict[str, object]:
+def _json_object(change: Change, file: str) -> dict[str, object]:
     return {
         "id": change.id,
         "name": change.name,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..findings import START, Place
-from ..model import Catalog
+from ..model import Catalog, Output
 from ..targets import python, typescript
 from ..targets.packages import published_name
 from .changes import Change, Changes, differs
@@ -23,7 +23,7 @@ def settings_changes(old: Catalog, new: Catalog) -> Changes:
         ("fallback-changed", "fallback", old.fallback.code, new.fallback.code),
     ):
         yield from differs(kind, key, at(key), "", before, after)
-    for key in "meta_key", "refusal_is_error", "advice", "retry_field":
+    for key in "meta_key", "refusal_is_error", "structured_content", "advice", "retry_field":
         values = getattr(old.wire, key), getattr(new.wire, key)
         yield from differs("wire-changed", key, at(key), "", *values)
     ended, ends = old.wire.legacy_until, new.wire.legacy_until
@@ -48,9 +48,9 @@ def _envelope(old: dict[str, Any] | None, new: dict[str, Any] | None, place: Pla
         if after.get(path) != value:
             what = "has another value" if path in after else "is gone"
             yield Change("envelope-changed", path, place, what)
-    yield from (
-        Change("field-added", path, place, "is new") for path in after if path not in before
-    )
+    for path in after:
+        if path not in before:
+            yield Change("field-added", path, place, "is new")
 
 
 def _leaves(path: str, value: Any) -> Iterator[tuple[str, str]]:
@@ -80,18 +80,22 @@ def _outputs(old: Catalog, new: Catalog, place: Place) -> Changes:
         elif after and not before:
             yield Change("output-changed", subject, after.place, "is now written")
         elif before and after:
-            yield from differs(
-                "output-changed", subject, after.place, "path", before.path, after.path
-            )
-            for name in set(before.options.get("extras", ())) - set(
-                after.options.get("extras", ())
-            ):
-                yield Change("output-removed", f"{subject}.{name}", after.place, "is not published")
-            if package := _PACKAGES.get(key):
-                for name in set(package.offered(old, before)) - set(package.offered(new, after)):
-                    yield Change("output-removed", f"{subject}.{name}", after.place, "is gone")
-                if old.package == new.package:
-                    names = published_name(old, before), published_name(new, after)
-                    yield from differs("package-renamed", subject, after.place, "name", *names)
-                if "version" in before.options and "version" not in after.options:
-                    yield Change("output-removed", subject, after.place, "cannot be published")
+            yield from _output(key, before, after, old, new)
+
+
+def _output(key: str, before: Output, after: Output, old: Catalog, new: Catalog) -> Changes:
+    subject, place = f"outputs.{key}", after.place
+    yield from differs("output-changed", subject, place, "path", before.path, after.path)
+    for name in before.options.get("extras", ()):
+        if name not in after.options.get("extras", ()):
+            yield Change("output-removed", f"{subject}.{name}", place, "is not published")
+    package = _PACKAGES.get(key)
+    if package is None:
+        return
+    for name in set(package.offered(old, before)) - set(package.offered(new, after)):
+        yield Change("output-removed", f"{subject}.{name}", place, "is gone")
+    if old.package == new.package:
+        names = published_name(old, before), published_name(new, after)
+        yield from differs("package-renamed", subject, place, "name", *names)
+    if "version" in before.options and "version" not in after.options:
+        yield Change("output-removed", subject, place, "cannot be published")

@@ -31,8 +31,7 @@ def write(changes: list[Change]) -> None:
             if (folder := path.parent) not in folders:
                 folder.mkdir(parents=True, exist_ok=True)
                 folders.update((folder, *folder.parents))
-            # Not the process id: in a container, a run that was killed had the same one.
-            draft = path.with_name(f".{path.name}.{time.time_ns()}.tmp")
+            draft = _draft_of(path)
             with open(draft, "xb") as file:
                 drafts[path] = draft
                 file.write(new)
@@ -54,6 +53,11 @@ def write(changes: list[Change]) -> None:
     for path in orphans:
         with suppress(OSError):
             os.removedirs(path.parent)
+
+
+def _draft_of(path: Path) -> Path:
+    # Not the process id: in a container, a run that was killed had the same one.
+    return path.with_name(f".{path.name}.{time.time_ns()}.tmp")
 
 
 def stale_drafts(paths: set[Path]) -> Iterator[Change]:

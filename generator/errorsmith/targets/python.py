@@ -73,8 +73,8 @@ def _view(catalog: Catalog, output: Output) -> dict[str, Any]:
         "version": output.options.get("version"),
         "summary": " ".join(catalog.title.split()),
         "classes": [_class(catalog, code) for code in catalog.codes.values()],
-        "settings": _record("Settings", tables.settings(catalog)),
-        "lookup": _record("Lookup", tables.lookup(catalog)),
+        "settings": _constructed("Settings", tables.settings(catalog)),
+        "lookup": _constructed("Lookup", tables.lookup(catalog)),
     }
 
 
@@ -153,7 +153,7 @@ def _type(field: Field) -> str:
     return f"{name} | None" if field.nullable and field.type != "any" else name
 
 
-def _record(name: str, table: tables.Table) -> str:
+def _constructed(name: str, table: tables.Table) -> str:
     items = "".join(f"        {key}={_literal(value, 8)},\n" for key, value in table.items())
     return f"{name}(\n{items}    )"
 

@@ -107,6 +107,7 @@ def settings(catalog: Catalog) -> Table:
         "docs_url": catalog.docs_url,
         "meta_key": catalog.wire.meta_key,
         "refusal_is_error": catalog.wire.refusal_is_error,
+        "structured_content": catalog.wire.structured_content,
         "advice": catalog.wire.advice,
         "envelope": catalog.wire.envelope,
         "retry_field": catalog.wire.retry_field,

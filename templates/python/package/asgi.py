@@ -50,6 +50,5 @@ class ErrorLayer(Layer):
         on_error: OnError | None = None,
         request_id: RequestId | None = None,
     ) -> None:
-        super().__init__(
-            app, Options(Hooks(translate, on_error, request_id), before_request, is_mcp)
-        )
+        hooks = Hooks(translate, on_error, request_id)
+        super().__init__(app, Options(hooks, before_request, is_mcp))

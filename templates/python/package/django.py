@@ -63,11 +63,8 @@ class ErrorMiddleware(MiddlewareMixin):
         return None
 
     def process_response(self, request: Any, response: Any) -> Any:
-        served, raised, status = (
-            request.META[SERVED],
-            request.META.get(_RAISED),
-            response.status_code,
-        )
+        served, raised = request.META[SERVED], request.META.get(_RAISED)
+        status = response.status_code
         response["X-Request-ID"] = served.request_id
         if status < 400 or served.answered or response.streaming:
             return response

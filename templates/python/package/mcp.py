@@ -19,7 +19,7 @@ from ._mcp import sdk
 from ._mcp.adapter import adapt
 from ._mcp.exchange import Options
 from ._mcp.testing import checked_call
-from ._mcp.verdicts import Kind
+from ._mcp.verdicts import SdkExceptions
 from ._mcp.watching import catching, watch_functions
 from .asgi import RequestHook
 from .calls import Call, Hook, Ledger, current_call
@@ -51,9 +51,9 @@ def install(
     an error to refuse it. `translate` may give an error for an exception that would be a crash.
     """
     low_level = _low_level(server)
-    kind = Kind() if low_level is server else _watch(server)
+    exceptions = SdkExceptions() if low_level is server else _watch(server)
     hooks = Hooks(translate, on_error, request_id)
-    adapt(server, low_level, Options(kind, hooks, ledger, before, before_request))
+    adapt(server, low_level, Options(exceptions, hooks, ledger, before, before_request))
 
 
 async def call_tool(server: object, tool: str, arguments: Mapping[str, Any] | None = None) -> Any:
@@ -72,7 +72,7 @@ def _low_level(server: object) -> Any:
     )
 
 
-def _watch(server: Any) -> Kind:
+def _watch(server: Any) -> SdkExceptions:
     watch_functions(_find(".tools.base", "Tool"), "run")
     watch_functions(_find(".resources.types", "FunctionResource"), "read")
     watch_functions(_find(".resources.templates", "ResourceTemplate"), "create_resource")
@@ -84,7 +84,7 @@ def _watch(server: Any) -> Kind:
 
     server.call_tool = call_and_catch
     tool_error = _find(".exceptions", "ToolError")
-    return Kind(
+    return SdkExceptions(
         deliberate=(tool_error, _find(".exceptions", "ResourceError")), missing=(tool_error,)
     )
 

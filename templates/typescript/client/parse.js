@@ -8,7 +8,7 @@ import { asObject, asText } from "../core/untrusted.js";
 import { askedDelay } from "./asked-delay.js";
 import { find } from "./find.js";
 import { definitionOfCode } from "./lookup.js";
-import { callBlock, read } from "./replies.js";
+import { callBlock, withReply } from "./replies.js";
 
 /** @import { Definition } from "../core/catalog.js" */
 /** @import { Info } from "./find.js" */
@@ -20,7 +20,7 @@ import { callBlock, read } from "./replies.js";
  */
 export function parse(reply, now) {
   if (isCatalogError(reply)) return reply;
-  return read(reply, (unwrapped) => {
+  return withReply(reply, (unwrapped) => {
     const info = find(unwrapped);
     return info ? revive(info, unwrapped, now) : null;
   });

@@ -23,7 +23,7 @@ export function callBlock(body) {
 
 /** @param {unknown} reply */
 export function readCost(reply) {
-  return read(reply, ({ body }) => {
+  return withReply(reply, ({ body }) => {
     const block = callBlock(body);
     if (asText(block.request_id) === undefined) return null;
     return {
@@ -42,11 +42,12 @@ export function readCost(reply) {
  * @param {(reply: Reply) => T} use
  * @returns {T | null | Promise<T | null>}
  */
-export function read(reply, use) {
+export function withReply(reply, use) {
   try {
     const found = fromHttp(reply) ?? fromValue(reply);
-    if (found instanceof Promise) return found.then((each) => use(inner(each))).catch(() => null);
-    return use(inner(found));
+    if (found instanceof Promise)
+      return found.then((each) => use(unwrapResult(each))).catch(() => null);
+    return use(unwrapResult(found));
   } catch {
     return null; // A reply can be any object, and reading it can run any code.
   }
@@ -66,7 +67,7 @@ function fromValue(reply) {
  * @param {Reply} reply
  * @returns {Reply}
  */
-function inner({ body, status, headers }) {
+function unwrapResult({ body, status, headers }) {
   const hasResult = "jsonrpc" in body && "result" in body && body.error == null;
   if (hasResult) body = asObject(body.result);
   const isResult = hasResult && (status ?? 200) < 400;

@@ -3,7 +3,7 @@
 import { sentence } from "./messages.js";
 
 const LAST_LINE =
-  /^\[([!-~]+)\] (?:Do not retry|Retry after (\d{1,16}) seconds?(, doubling each time)?(?:, at most (\d{1,9}) times?)?)\. ([!-~]+)$/;
+  /^\[([!-~]+)\] (?:Do not retry unchanged|Retry after (\d{1,16}) seconds?(, doubling each time)?(?:, at most (\d{1,9}) times?)?)\. ([!-~]+)$/;
 
 /**
  * The message, any violation that it does not say, the remedy, and the last line.
@@ -13,9 +13,9 @@ export function writeAdvice(info) {
   const { message, retry_after_s: delay, violations = [] } = info;
   const unsaid = violations.map(sentence).filter((each) => !message.includes(each));
   let verdict =
-    delay === null ? "Do not retry" : `Retry after ${counted(Math.ceil(delay), "second")}`;
+    delay === null ? "Do not retry unchanged" : `Retry after ${plural(Math.ceil(delay), "second")}`;
   if (info.backoff) verdict += ", doubling each time";
-  if (info.attempts) verdict += `, at most ${counted(info.attempts, "time")}`;
+  if (info.attempts) verdict += `, at most ${plural(info.attempts, "time")}`;
   const name = info.reason === undefined ? info.code : `${info.code}.${info.reason}`;
   const lines = [message, ...unsaid, info.remedy, `[${name}] ${verdict}. ${info.docs}`];
   return lines.filter(Boolean).join("\n");
@@ -48,6 +48,6 @@ export function readAdvice(text) {
  * @param {number} number
  * @param {string} noun
  */
-function counted(number, noun) {
+function plural(number, noun) {
   return number === 1 ? `1 ${noun}` : `${number} ${noun}s`;
 }

@@ -32,6 +32,7 @@ export const settings: {
   docs_url: string;
   meta_key: string;
   refusal_is_error: boolean;
+  structured_content: boolean;
   advice: boolean;
   envelope: object | null;
   retry_field: string;

@@ -1,4 +1,4 @@
-// Lets a typed tool send a refusal with `isError: false`, which clients validate.
+// Lets a typed tool send a payload as `structuredContent`, which clients validate.
 
 import { settings } from "../core/catalog.js";
 
@@ -14,7 +14,7 @@ const PAYLOAD = {
  * @param {string} version
  */
 export function widen(listing, version) {
-  if (settings.refusal_is_error) return listing;
+  if (settings.refusal_is_error && !settings.structured_content) return listing;
   const modern = version >= "2026-07-28";
   return {
     ...listing,

@@ -55,7 +55,7 @@ def take_noted():
     return json.dumps(taken)
 
 
-def high_level(server, tool_error):
+def high_level(server, tool_error, resources):
     def decorated(function):
         @functools.wraps(function)
         async def wrapper(*args, **kwargs):
@@ -109,6 +109,13 @@ def high_level(server, tool_error):
     async def resource(do: str) -> str:
         await act(do)
         return "fine"
+
+    class OwnResource(importlib.import_module(resources).Resource):
+        async def read(self):
+            await act(self.name)
+
+    for do in "not_found", "domain", "crash":
+        server.add_resource(OwnResource(uri=f"acme://own/{do}", name=do))
 
     @server.prompt()
     async def prompt(do: str, n: int = 0) -> str:
@@ -193,14 +200,15 @@ elif kind == "mcp":
     package = importlib.import_module("mcp.server.fastmcp" if IS_V1 else "mcp.server.mcpserver")
     server = (package.FastMCP if IS_V1 else package.MCPServer)("test", log_level="WARNING")
     install(server, "before")
-    high_level(server, importlib.import_module(f"{package.__name__}.exceptions").ToolError)
+    tool_error = importlib.import_module(f"{package.__name__}.exceptions").ToolError
+    high_level(server, tool_error, f"{package.__name__}.resources")
 else:
     import fastmcp
     from fastmcp_features import add_features
 
     server = fastmcp.FastMCP("test")
     install(server, "before")
-    high_level(server, fastmcp.exceptions.ToolError)
+    high_level(server, fastmcp.exceptions.ToolError, "fastmcp.resources")
     add_features(server)
 install(server, "after")
 

@@ -18,6 +18,7 @@ roles:
 wire:
   meta_key: com.example/call
   refusal_is_error: true
+  structured_content: false
   advice: true
   envelope: # see envelope.yaml
   retry_field: retry_after_seconds

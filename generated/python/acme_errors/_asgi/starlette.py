@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 from typing import Any
 
 from starlette.applications import Starlette
@@ -123,9 +124,16 @@ def _validation_error() -> Any:
 
 
 def _violations(exception: Any) -> Iterator[Violation]:
-    for detail in exception.errors():
-        place, *path = detail["loc"] or ("",)
-        if place not in ("body", "query", "path", "header", "cookie"):
-            path = list(detail["loc"])
-        found = {**detail, "loc": [] if detail["type"] == "json_invalid" else path}
-        yield from from_pydantic([found], exception.body if place == "body" else None)
+    for place, details in groupby(exception.errors(), _place):
+        start = 1 if place else 0
+        inside = (
+            {**each, "loc": [] if each["type"] == "json_invalid" else each["loc"][start:]}
+            for each in details
+        )
+        yield from from_pydantic(inside, exception.body if place == "body" else None)
+
+
+def _place(detail: Any) -> str:
+    """The part of the request with which FastAPI starts a path."""
+    first = detail["loc"][0] if detail["loc"] else ""
+    return first if first in ("body", "query", "path", "header", "cookie") else ""

@@ -13,21 +13,21 @@ from typing import Any
 from .messages import sentence
 
 _LAST_LINE = (
-    r"(?a)\[([!-~]+)\] (?:Do not retry|Retry after (\d{1,16}) seconds?(, doubling each time)?"
-    r"(?:, at most (\d{1,9}) times?)?)\. ([!-~]+)"
+    r"(?a)\[([!-~]+)\] (?:Do not retry unchanged|Retry after (\d{1,16}) seconds?"
+    r"(, doubling each time)?(?:, at most (\d{1,9}) times?)?)\. ([!-~]+)"
 )
 
 
 def write_advice(info: Mapping[str, Any]) -> str:
     """The message, any violation that it does not say, the remedy, and the last line."""
-    message, verdict = info["message"], "Do not retry"
+    message, verdict = info["message"], "Do not retry unchanged"
     unsaid = (each for each in map(sentence, info.get("violations", ())) if each not in message)
     if info["retryable"]:
-        verdict = f"Retry after {_counted(math.ceil(info['retry_after_s']), 'second')}"
+        verdict = f"Retry after {_plural(math.ceil(info['retry_after_s']), 'second')}"
         if "backoff" in info:
             verdict += ", doubling each time"
         if "attempts" in info:
-            verdict += f", at most {_counted(info['attempts'], 'time')}"
+            verdict += f", at most {_plural(info['attempts'], 'time')}"
     name = f"{info['code']}.{info['reason']}" if "reason" in info else info["code"]
     lines = message, *unsaid, info.get("remedy"), f"[{name}] {verdict}. {info['docs']}"
     return "\n".join(filter(None, lines))
@@ -54,5 +54,5 @@ def read_advice(text: str) -> dict[str, Any] | None:
     }
 
 
-def _counted(number: int, noun: str) -> str:
+def _plural(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

@@ -44,6 +44,7 @@ class Settings(NamedTuple):
     docs_url: str
     meta_key: str
     refusal_is_error: bool
+    structured_content: bool
     advice: bool
     envelope: dict[str, Any] | None
     retry_field: str

@@ -32,7 +32,7 @@ from .arguments import from_schema
 from .billing import PATIENCE
 from .output_schema import widen
 from .sdk import Json, Reply, Request, body_of
-from .verdicts import Kind, Verdict, is_control_flow, judge, mistake
+from .verdicts import SdkExceptions, Verdict, is_control_flow, judge, mistake
 from .watching import PROGRESS, Progress, raised_by, unwrap
 
 EXCHANGE: ContextVar[Exchange | None] = ContextVar("exchange", default=None)
@@ -41,7 +41,7 @@ EXCHANGE: ContextVar[Exchange | None] = ContextVar("exchange", default=None)
 class Options(NamedTuple):
     """What one server was installed with."""
 
-    kind: Kind
+    exceptions: SdkExceptions
     hooks: Hooks
     ledger: Ledger | None
     before: Hook | None
@@ -110,7 +110,7 @@ class Exchange:
         def refusal(cause: BaseException) -> CatalogError | None:
             return refusal_for(cause, call.request_id, options.hooks)
 
-        self._verdicts.append(judge(chain, self.progress, call, options.kind, refusal))
+        self._verdicts.append(judge(chain, self.progress, call, options.exceptions, refusal))
         return self._verdicts[-1]
 
     async def failed(self, error: BaseException, result: Json | None = None) -> Reply:
@@ -182,7 +182,11 @@ class Exchange:
         try:
             listing = await self.request.list_tools()
             tool = next((each for each in listing["tools"] if each["name"] == call.tool), None)
-            if tool is None and not listing.get("nextCursor") and not self.options.kind.missing:
+            if (
+                tool is None
+                and not listing.get("nextCursor")
+                and not self.options.exceptions.missing
+            ):
                 refusal = error_for("unknown_tool", call.tool)
             elif faults := tool and from_schema(tool["inputSchema"], call.arguments):
                 refusal = error_for("invalid_argument", call.tool, faults)

@@ -17,7 +17,7 @@ from ..server.failure import reported
 from ..server.hooks import Hooks
 from ..server.responses import http_response
 from ..server.roles import error_for
-from .sdk import hook, unaddressed_error
+from .sdk import error_with_no_id, hook
 
 
 def answer_batches(server: Any, hooks: Hooks) -> None:
@@ -60,5 +60,5 @@ class _Watched:
         if is_batch and (error := error_for("batch_not_supported")):
             failure = reported(error, None, Hooks().id_for(None), "batch", self._hooks)
             _, _, response = http_response(error, failure.request_id, mcp_version="")
-            await self._write.send(unaddressed_error(response["error"]))
+            await self._write.send(error_with_no_id(response["error"]))
         return item

@@ -114,8 +114,9 @@ def unwrap(error: BaseException) -> list[BaseException]:
     """An exception and, for as long as the SDK's server raised the last one, what that replaced."""
     chain = [error]
     while raised_by(error) == "server":
-        # A protocol error that names no cause is the SDK's answer, as to a forged requestState.
-        stands_alone = error.__suppress_context__ or hasattr(error, "error")
+        # Any protocol error but -32603 is the SDK's own answer, as to a forged requestState.
+        number = getattr(getattr(error, "error", None), "code", -32603)
+        stands_alone = error.__suppress_context__ or number != -32603
         inner = error.__cause__ or (None if stands_alone else error.__context__)
         if inner is None or inner in chain:
             break

@@ -27,7 +27,8 @@ def is_protocol_error(error: CatalogError, crashed: bool) -> bool:
 
 def tool_result(error: CatalogError, protocol_version: str, now: datetime | None = None) -> Json:
     result = error.to_tool_result(now)
-    if not result["isError"]:  # Clients then check it against the tool's outputSchema.
+    # Without isError, clients want what the tool's outputSchema describes.
+    if not result["isError"] or error.catalog.settings.structured_content:
         result["structuredContent"] = error.to_payload(now)
     if protocol_version < "2026-07-28":
         del result["resultType"]

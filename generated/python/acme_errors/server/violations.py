@@ -7,6 +7,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from .._core.error import CatalogError
@@ -33,10 +35,18 @@ def say_violations(error: CatalogError, found: Iterable[Violation]) -> None:
 
 def from_pydantic(details: Iterable[Mapping[str, Any]], given: object) -> Iterator[Violation]:
     """`details` are a ValidationError's, and `given` is what was validated."""
-    for detail in details:
-        path = _path_in(given, detail["loc"], is_missing="missing" in detail["type"])
-        # A rule with no context is fixed text.
-        yield violation(path, detail["msg"], detail.get("input") if "ctx" in detail else None)
+    found = (_from_detail(detail, given) for detail in details)
+    # It names one path twice only for the members of a union, of which any would do.
+    for field, alike in groupby(found, itemgetter("field")):
+        first, *others = dict.fromkeys(each["message"] for each in alike)
+        rules = "; or ".join([first, *(rule[:1].lower() + rule[1:] for rule in others)])
+        yield {"field": field, "message": rules[:_LONGEST]}
+
+
+def _from_detail(detail: Mapping[str, Any], given: object) -> Violation:
+    path = _path_in(given, detail["loc"], is_missing="missing" in detail["type"])
+    # A rule with no context is fixed text.
+    return violation(path, detail["msg"], detail.get("input") if "ctx" in detail else None)
 
 
 def violation(path: Iterable[object], rule: str, value: object) -> Violation:

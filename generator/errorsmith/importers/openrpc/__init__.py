@@ -10,11 +10,11 @@ import yaml
 from ...catalog import names
 from ...catalog.load import load
 from ...checks.lint import faults
-from ...findings import START, At, Finding, Refused, counted, shown
+from ...findings import START, At, Finding, Refused, plural, shown
 from ...model import Code
 from ...targets import TARGETS
 from .data import Fields
-from .document import Document, record
+from .document import Document, as_object
 
 _TRANSIENT = re.compile(
     r"rate.?limit|too.many.requests|throttl|busy|overload|timed?.?out|temporar|try.again"
@@ -32,7 +32,7 @@ def convert(text: str) -> tuple[str, list[str]]:
     """The catalog's text, and notes on what was guessed or could not be held."""
     document = Document(_read(text))
     codes = _Codes(document).by_name
-    title = record(document.root.get("info")).get("title")
+    title = as_object(document.root.get("info")).get("title")
     title = title if isinstance(title, str) and title.strip() else "Service"
     catalog = {
         "name": names.service_name(title),
@@ -55,7 +55,7 @@ def convert(text: str) -> tuple[str, list[str]]:
             document.note(f"{', '.join(shared)} share {number}, so that number alone names none")
 
     retried = [name for name, code in codes.items() if code["retry"] != "never"]
-    guessed = f"guessed `retry: never` for {counted(len(codes) - len(retried), 'code')}"
+    guessed = f"guessed `retry: never` for {plural(len(codes) - len(retried), 'code')}"
     if retried:
         guessed += f", and `backoff` from the wording of {', '.join(retried)}"
     first = [f"OpenRPC states no retry policy; {guessed}. Check each one."]
@@ -92,15 +92,15 @@ class _Codes:
 
     def _errors(self) -> Iterator[tuple[str, str, dict[str, Any]]]:
         root, resolve = self.document.root, self.document.resolve
-        for name, error in record(record(root.get("components")).get("errors")).items():
+        for name, error in as_object(as_object(root.get("components")).get("errors")).items():
             if (found := resolve(error)) is not None:
-                yield name, shown(name), record(found)
+                yield name, shown(name), as_object(found)
         methods = root.get("methods")
-        for method in map(record, map(resolve, methods if isinstance(methods, list) else [])):
+        for method in map(as_object, map(resolve, methods if isinstance(methods, list) else [])):
             errors = method.get("errors")
             for error in map(resolve, errors if isinstance(errors, list) else []):
                 if error is not None:
-                    yield "", f"an error of {shown(str(method.get('name')))}", record(error)
+                    yield "", f"an error of {shown(str(method.get('name')))}", as_object(error)
 
     def _add(
         self, given: str, where: str, number: int, message: str, error: dict[str, Any]

@@ -6,7 +6,7 @@ from ...catalog.fields import MAX_FIELDS
 from ...catalog.keys import TYPES
 from ...findings import shown
 from ...targets.python import keyword_name
-from .document import Document, record
+from .document import Document, as_object
 
 _MAX_DEPTH = 4
 _SCHEMA_KEYS = ("$ref", "properties", "allOf", "anyOf", "oneOf")
@@ -21,7 +21,7 @@ class Fields:
         """References can multiply without end, so one code follows only this many schemas."""
 
     def of(self, data: Any, *, all_optional: bool) -> dict[str, Any]:
-        given = record(data)
+        given = as_object(data)
         if given and given.get("type") not in TYPES and not given.keys() & _SCHEMA_KEYS:
             self.note("data is a sample, so the types of its fields are guessed")
             types = {key: {"type": _SAMPLE_TYPES.get(type(value))} for key, value in given.items()}
@@ -46,8 +46,8 @@ class Fields:
     def flattened(self, value: Any, depth: int) -> dict[str, Any]:
         """A schema with its reference followed, and each part of its allOf merged in."""
         self.budget -= 1
-        own = {key: item for key, item in record(value).items() if key != "$ref"}
-        schema = record(self.document.resolve(value)) | own
+        own = {key: item for key, item in as_object(value).items() if key != "$ref"}
+        schema = as_object(self.document.resolve(value)) | own
         # Published documents have been seen to give one name in place of a list.
         required = schema.get("required")
         schema["required"] = list(required) if isinstance(required, list) else [required]
@@ -55,7 +55,9 @@ class Fields:
         for part in parts if isinstance(parts, list) and depth < _MAX_DEPTH else ():
             if self.budget > 0:
                 inner = self.flattened(part, depth + 1)
-                properties = record(schema.get("properties")) | record(inner.get("properties"))
+                properties = as_object(schema.get("properties")) | as_object(
+                    inner.get("properties")
+                )
                 required = schema["required"] + inner["required"]
                 schema = inner | schema | {"properties": properties, "required": required}
         schema["required"] = [name for name in schema["required"] if isinstance(name, str)]
@@ -63,7 +65,7 @@ class Fields:
 
     def properties(self, schema: dict[str, Any], depth: int) -> dict[str, Any]:
         fields, required = {}, set(schema.get("required", ()))
-        for name, value in record(schema.get("properties")).items():
+        for name, value in as_object(schema.get("properties")).items():
             if self.budget <= 0:
                 self.note(f"left out the fields after the first {MAX_FIELDS}")
                 break
@@ -76,7 +78,9 @@ class Fields:
         listed = declared if isinstance(declared, list) else [declared]
         kinds = [kind for kind in listed if kind != "null"]
         kind = kinds[0] if len(kinds) == 1 and kinds[0] in TYPES else "any"
-        lost = [key for key in schema if key not in _HELD] + ["type"] * (kinds != [kind])
+        lost = [key for key in schema if key not in _HELD]
+        if kinds != [kind]:
+            lost.append("type")
         field: dict[str, Any] = {"type": kind}
         if isinstance(description := schema.get("description") or schema.get("title"), str):
             field["description"] = description
@@ -99,5 +103,5 @@ class Fields:
         if lost:
             self.note(f"the field {shown(name)} is {kind}, without its {shown(', '.join(lost))}")
         if len(field) == 1:
-            return kind + "?" * optional
+            return f"{kind}?" if optional else kind
         return {**field, "optional": True} if optional else field

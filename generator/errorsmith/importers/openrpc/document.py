@@ -19,7 +19,7 @@ class Document:
     def resolve(self, value: Any) -> Any:
         """What a value stands for, or None for a reference that cannot be followed."""
         for _ in range(_MAX_HOPS):
-            reference = record(value).get("$ref")
+            reference = as_object(value).get("$ref")
             if not isinstance(reference, str):
                 return value
             if not reference.startswith("#/"):
@@ -37,5 +37,5 @@ class Document:
         return None
 
 
-def record(value: object) -> dict[str, Any]:
+def as_object(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}

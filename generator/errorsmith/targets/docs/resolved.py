@@ -31,6 +31,7 @@ class Document:
             "wire": {
                 "meta_key": wire.meta_key,
                 "refusal_is_error": wire.refusal_is_error,
+                "structured_content": wire.structured_content,
                 "advice": wire.advice,
                 **({"envelope": wire.envelope} if wire.envelope else {}),
                 "retry_field": wire.retry_field,

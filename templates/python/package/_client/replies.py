@@ -46,11 +46,12 @@ def read_cost(reply: object) -> Cost | None:
     request_id = as_text(block.get("request_id"))
     if request_id is None:
         return None
-    charged, refunded = (
-        as_number(block.get("credits_charged")),
-        as_number(block.get("credits_refunded")),
+    return Cost(
+        request_id=request_id,
+        credits_charged=as_number(block.get("credits_charged")) or 0,
+        credits_refunded=as_number(block.get("credits_refunded")) or 0,
+        balance=as_number(block.get("balance")),
     )
-    return Cost(request_id, charged or 0, refunded or 0, as_number(block.get("balance")))
 
 
 def call_block(body: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -86,11 +87,8 @@ def unwrap(reply: Any) -> Reply:
     if is_result:
         body = as_object(body["result"])
     is_result = is_result and (status or 200) < 400
-    if (
-        (is_result or status is None)
-        and "taskId" in body
-        and body.get("status") in ("completed", "failed")
-    ):
+    is_task = (is_result or status is None) and "taskId" in body
+    if is_task and body.get("status") in ("completed", "failed"):
         return _from_task(body, headers)
     return Reply(body, status, headers, is_result)
 

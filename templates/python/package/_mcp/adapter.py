@@ -8,8 +8,9 @@ from typing import Any
 
 from .._asgi import layer, starlette
 from .exchange import Exchange, Options
+from .intercept import intercept
 from .monitoring import tell_only_of_crashes
-from .sdk import hook, intercept
+from .sdk import hook
 from .stdio import answer_batches
 
 

@@ -1,4 +1,4 @@
-"""Lets a typed tool send a refusal with `isError: false`, which clients validate."""
+"""Lets a typed tool send a payload as `structuredContent`, which clients validate."""
 
 from __future__ import annotations
 
@@ -16,7 +16,8 @@ _ROOT_KEYS = ("$schema", "$id", "$defs", "definitions")
 
 def widen(listing: dict[str, Any]) -> dict[str, Any]:
     """List each tool's output as either its own or a payload."""
-    if CatalogError.catalog.settings.refusal_is_error:
+    settings = CatalogError.catalog.settings
+    if settings.refusal_is_error and not settings.structured_content:
         return listing
     return {**listing, "tools": [_widen(tool) for tool in listing["tools"]]}
 

@@ -21,7 +21,7 @@ from .watching import Progress, raised_by
 Classes = tuple[type[BaseException], ...]
 
 
-class Kind(NamedTuple):
+class SdkExceptions(NamedTuple):
     """The exceptions of one kind of server. A low-level one has none of its own."""
 
     deliberate: Classes = ()
@@ -47,17 +47,17 @@ def judge(
     chain: list[BaseException],
     progress: Progress,
     call: Call,
-    kind: Kind,
+    exceptions: SdkExceptions,
     refusal_for: Callable[[BaseException], CatalogError | None],
 ) -> Verdict:
     cause = chain[-1]
     raiser = raised_by(cause)
-    if raiser == "user" and isinstance(cause, (ProtocolError, *kind.deliberate)):
+    if raiser == "user" and isinstance(cause, (ProtocolError, *exceptions.deliberate)):
         return Verdict(cause, stands=True)
     if (
         raiser == "server"
         and not progress.ran
-        and (verdict := _of_sdk(chain, progress, call, kind))
+        and (verdict := _of_sdk(chain, progress, call, exceptions))
     ):
         return verdict
     if raiser == "server" and is_control_flow(cause):
@@ -66,21 +66,21 @@ def judge(
 
 
 def _of_sdk(
-    chain: list[BaseException], progress: Progress, call: Call, kind: Kind
+    chain: list[BaseException], progress: Progress, call: Call, exceptions: SdkExceptions
 ) -> Verdict | None:
     """The SDK stopped the request before any function of the server's ran."""
     cause, tool = chain[-1], call.tool
-    if tool and not progress.found and any(isinstance(link, kind.missing) for link in chain):
+    if tool and not progress.found and any(isinstance(link, exceptions.missing) for link in chain):
         return mistake(cause, error_for("unknown_tool", tool))
-    if tool and kind.missing and isinstance(cause, ValidationError):
+    if tool and exceptions.missing and isinstance(cause, ValidationError):
         violations = from_pydantic(cause.errors(include_url=False), call.arguments)
         return mistake(cause, error_for("invalid_argument", tool, violations))
     if isinstance(cause, ProtocolError):
         return None if number_of(cause) == -32603 else Verdict(cause, stands=True)
     # A high-level server raises ValueError for an unknown resource, or a prompt's arguments.
-    if not tool and kind.missing and isinstance(cause, (ValueError, *kind.missing)):
+    if not tool and exceptions.missing and isinstance(cause, (ValueError, *exceptions.missing)):
         return mistake(cause, None)
-    return Verdict(cause, stands=True) if isinstance(cause, kind.deliberate) else None
+    return Verdict(cause, stands=True) if isinstance(cause, exceptions.deliberate) else None
 
 
 def mistake(cause: BaseException, refusal: CatalogError | None) -> Verdict:
