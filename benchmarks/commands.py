@@ -1,12 +1,14 @@
 """The speed of `gen` and its commands."""
 
+import os
 import shutil
 import tempfile
 from pathlib import Path
 
-from .harness import BIN, WORK, Command, medians, once, project
+from .harness import BIN, WORK, Command, medians, once, peak_megabytes, project
 
 GEN = BIN / "gen"
+AS_IN_CI: Command = [GEN, "--catalog", "catalog.yaml", "--format", "github"]
 DATAMODEL: Command = [
     *(BIN / "datamodel-codegen", "--input", "peer.json", "--input-file-type", "jsonschema"),
     *("--formatters", "builtin", "--output", "peer_models.py"),
@@ -16,39 +18,35 @@ JSON2TS: Command = [WORK / "node_modules/.bin/json2ts", "peer.json", "peer.d.ts"
 
 def peers() -> None:
     """gen beside datamodel-code-generator and json-schema-to-typescript"""
-    for size, rounds in (40, 15), (1000, 9), (10_000, 3):
+    for size, rounds in (40, 15), (1000, 9), (10_000, 5):
         _race(project(size), size, rounds)
 
 
 def _race(folder: Path, size: int, rounds: int) -> None:
-    peaks = []
-
-    def gen(*prefix: str, arguments: Command = ()) -> float:
+    def gen(*prefix: str) -> float:
         for name in "generated", "site":
             shutil.rmtree(folder / name)
         (folder / ".catalog.outputs").unlink()
-        seconds, peak = once([*prefix, GEN, *arguments], folder)
-        peaks.append(peak)
-        return seconds
+        return once([*prefix, *AS_IN_CI], folder)
 
     def cold() -> float:
         with tempfile.TemporaryDirectory() as empty:
             return gen("env", f"TMPDIR={empty}")
 
-    ours, first, parsed, datamodel, json2ts = medians(
+    ours, first, on_one_core, check, datamodel, json2ts = medians(
         rounds,
         gen,
         cold,
-        lambda: gen(arguments=["--catalog", "catalog.yaml"]),
-        lambda: once(DATAMODEL, folder).seconds,
-        lambda: once(JSON2TS, folder).seconds,
+        lambda: gen("taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))),
+        lambda: once([*AS_IN_CI, "--check"], folder),
+        lambda: once(DATAMODEL, folder),
+        lambda: once(JSON2TS, folder),
     )
     print(
-        f"{size:>6} codes: gen {ours:.3f} s, {max(peaks):.0f} MB; "
+        f"{size:>6} codes: gen {ours:.3f} s, {peak_megabytes(AS_IN_CI, folder):.0f} MB; "
         f"{datamodel / ours:.1f}x datamodel-code-generator ({datamodel:.2f} s); "
         f"{json2ts / ours:.2f}x json-schema-to-typescript ({json2ts:.2f} s); "
-        f"with no template cache {datamodel / first:.1f}x and {json2ts / first:.2f}x; "
-        f"with an option {datamodel / parsed:.1f}x and {json2ts / parsed:.2f}x"
+        f"--check {check:.3f} s; with no template cache {first:.3f} s; one core {on_one_core:.3f} s"
     )
 
 
@@ -59,6 +57,7 @@ def growth() -> None:
         (0, "diff", "old.yaml"),
         (0, "import", "openrpc.json"),
         (0, "--catalog", "markup/catalog.yaml"),
+        (0, "--catalog", "openapi/catalog.yaml"),
         (1, "--catalog", "mistakes.yaml"),
     ):
         command: Command = [GEN, *map(str, arguments)]
@@ -67,6 +66,6 @@ def growth() -> None:
             for size in (1000, 10_000)
         )
         print(
-            f"gen {' '.join(map(str, arguments))}: {small.seconds:.2f} s, {large.seconds:.2f} s "
-            f"({large.seconds / small.seconds:.1f}x), {large.megabytes:.0f} MB"
+            f"gen {' '.join(map(str, arguments))}: {small:.2f} s, {large:.2f} s "
+            f"({large / small:.1f}x), {peak_megabytes(command, project(10_000)):.0f} MB"
         )

@@ -7,9 +7,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+
+import psutil
 
 from . import content
 
@@ -20,11 +22,6 @@ BIN = WORK / "venv" / "bin"
 ENVIRONMENT = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
 
 Command = Sequence[str | Path]
-
-
-class Timing(NamedTuple):
-    seconds: float
-    megabytes: float
 
 
 def install() -> None:
@@ -56,23 +53,35 @@ def project(size: int) -> Path:
     (folder / "mistakes.yaml").write_text(content.as_yaml(content.with_mistakes(source)))
     (folder / "markup").mkdir()
     (folder / "markup/catalog.yaml").write_text(content.as_yaml(content.with_markup(source)))
+    (folder / "openapi").mkdir()
+    with_openapi = {**source, "outputs": {"openapi": True}}
+    (folder / "openapi/catalog.yaml").write_text(content.as_yaml(with_openapi))
     (folder / "old.yaml").write_text(content.as_yaml(source).replace(" is ", " was "))
     run([BIN / "gen"], folder)
     return folder
 
 
-def once(command: Command, folder: Path, status: int = 0) -> Timing:
-    # A child starts with its parent's peak memory, so a small process has to start it.
-    launcher = (
-        "import os, subprocess as s, sys, time; start = time.perf_counter();"
-        "child = s.Popen(sys.argv[1:], stdout=s.DEVNULL, stderr=s.DEVNULL);"
-        "_, status, usage = os.wait4(child.pid, 0);"
-        "print(time.perf_counter() - start, usage.ru_maxrss, os.waitstatus_to_exitcode(status))"
-    )
-    seconds, peak, code = run([sys.executable, "-c", launcher, *command], folder).split()
-    if int(code) != status:
+def once(command: Command, folder: Path, status: int = 0) -> float:
+    """The seconds that a command takes."""
+    start = time.perf_counter()
+    if (code := _start(command, folder).wait()) != status:
         raise SystemExit(f"{command} exited with {code}")
-    return Timing(float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10))
+    return time.perf_counter() - start
+
+
+def peak_megabytes(command: Command, folder: Path) -> float:
+    """Of a command and its children together, with the pages that they share counted once."""
+    running, peak = _start(command, folder), 0
+    parent = psutil.Process(running.pid)
+    while running.poll() is None:
+        with suppress(psutil.Error):
+            peak = max(peak, sum(p.memory_full_info().pss for p in (parent, *parent.children())))
+    return peak / 2**20
+
+
+def _start(command: Command, folder: Path) -> subprocess.Popen[bytes]:
+    quiet = subprocess.DEVNULL
+    return subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=quiet, stderr=quiet)
 
 
 def medians(rounds: int, *contenders: Callable[[], float]) -> list[float]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from . import content
 from .commands import DATAMODEL, GEN
-from .harness import ROOT, WORK, Command, medians, once, project
+from .harness import ROOT, WORK, medians, once, project
 
 if TYPE_CHECKING:
     from playwright.sync_api import Browser
@@ -33,8 +33,8 @@ def site() -> None:
         folder = _started(project(size))
         peer, *ours = medians(
             rounds,
-            partial(_seconds, DATAMODEL, folder),
-            *(partial(_seconds, [GEN, "site", "--builder", name], folder) for name in BUILDERS),
+            partial(once, DATAMODEL, folder),
+            *(partial(once, [GEN, "site", "--builder", name], folder) for name in BUILDERS),
         )
         times = (
             f"{name} {s:.1f} s, {peer / s:.1f}x" for name, s in zip(BUILDERS, ours, strict=True)
@@ -62,10 +62,6 @@ def opening(*catalogs: Path) -> None:
             times = medians(9, *(_visit(browser, f"{host}/{link}") for link in links))
             for name, seconds in zip(texts, times, strict=True):
                 print(f"{builder}, {name}: {seconds:.2f} s ({seconds / times[0]:.1f}x)")
-
-
-def _seconds(command: Command, folder: Path) -> float:
-    return once(command, folder).seconds
 
 
 def _started(folder: Path) -> Path:

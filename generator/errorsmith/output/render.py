@@ -56,6 +56,7 @@ _WORTH_A_PROCESS = 300
 
 Context = dict[str, Any]
 Renderer = Callable[[str, Context], bytes]
+_Files = list[tuple[File, bytes]]
 
 
 class Rendered(NamedTuple):
@@ -113,23 +114,23 @@ def render(
 def render_on_two_cores(
     catalog: Catalog, render_one: Renderer, step: Callable[[str], None]
 ) -> Iterator[Rendered]:
-    """The view of the docs takes as long as the other outputs, and their page as their rest."""
     outputs = {name: output for name, output in catalog.outputs.items() if output}
     if len(catalog.codes) < _WORTH_A_PROCESS or "docs" not in outputs:
         yield from render(catalog, render_one, step)
         return
-
-    def job(name: str) -> _Job:
-        return _Job(catalog, name, outputs[name], render_one)
-
     step("rendering")
-    docs, done = both(
-        lambda: job("docs"), lambda: {n: job(n).all() for n in outputs if n != "docs"}
-    )
-    page, rest = both(lambda: docs.one(docs.files[0]), lambda: list(map(docs.one, docs.files[1:])))
-    done["docs"] = [page, *rest]
+    done = _in_halves(outputs, lambda name: _Job(catalog, name, outputs[name], render_one))
     for name, output in outputs.items():
-        yield from _placed(output, done[name])
+        yield from _placed(output, done.pop(name))
+
+
+def _in_halves(names: Iterable[str], job: Callable[[str], "_Job"]) -> dict[str, _Files]:
+    """The view of the docs takes as long as all other outputs, and the page as the other docs."""
+    others = [name for name in names if name != "docs"]
+    docs, done = both(lambda: job("docs"), lambda: {name: job(name).all() for name in others})
+    page, *rest = docs.files
+    first, second = both(lambda: [docs.one(page)], lambda: list(map(docs.one, rest)))
+    return done | {"docs": first + second}
 
 
 class _Job:
@@ -139,19 +140,24 @@ class _Job:
         self.target, self.render_one = TARGETS.get(name), render_one
         self.context: Context = {"catalog": catalog, "notice": NOTICE, "mark": MARK}
         self.files = [File(name, output.path)]
+        self.contents: dict[str, bytes] = {}
+        """By template, since two files can have the same one."""
         if self.target:
             self.context |= self.target.view(catalog, output)
             self.files = list(self.target.files(catalog, output))
 
     def one(self, file: File) -> tuple[File, bytes]:
-        content = self.render_one(file.template, self.context)
-        return file, _header(file.path, content).encode() + content if self.target else content
+        if file.template not in self.contents:
+            content = self.render_one(file.template, self.context)
+            header = _header(file.path, content) if self.target else ""
+            self.contents[file.template] = header.encode() + content
+        return file, self.contents[file.template]
 
-    def all(self) -> list[tuple[File, bytes]]:
+    def all(self) -> _Files:
         return list(map(self.one, self.files))
 
 
-def _placed(output: Output, files: Iterable[tuple[File, bytes]]) -> Iterator[Rendered]:
+def _placed(output: Output, files: _Files) -> Iterator[Rendered]:
     for file, content in files:
         yield Rendered(file.path, content, output.place, file.gives_way)
 

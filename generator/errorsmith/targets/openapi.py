@@ -23,12 +23,12 @@ def _files(catalog: Catalog, output: Output) -> Iterator[File]:
 
 
 def _view(catalog: Catalog, output: Output) -> dict[str, Any]:
-    codes = catalog.codes.values()
-    components = {
-        "schemas": {c.class_name: shapes.http_body(catalog, _info(c), c) for c in codes},
-        "responses": {code.class_name: _response(catalog, code) for code in codes},
+    layout = json_layout(catalog)
+    # Functions, so that a large document's parts are never all in memory.
+    return {
+        "schema": lambda code: layout(shapes.http_body(catalog, _info(code), code), 6),
+        "response": lambda code: layout(_response(catalog, code), 6),
     }
-    return {"components": json_layout(catalog)(components, 2)}
 
 
 def _info(code: Code) -> Schema:
