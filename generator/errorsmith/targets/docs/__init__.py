@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import quote as url_quote
 
@@ -61,7 +60,7 @@ def _view(catalog: Catalog, output: Output) -> dict[str, Any]:
     sent = {code.code: examples.sent(code) for code in codes}
     listed = [entries.entry(catalog, code, sent[code.code]) for code in codes]
     samples = _samples(catalog, sent)
-    document = resolved.Document(output.options.get("extras", ()))
+    public_keys = output.options.get("extras", ())
     markdown_url = f"{site.site_url}{site.page}.md.txt"
     return {
         "site": site,
@@ -73,7 +72,7 @@ def _view(catalog: Catalog, output: Output) -> dict[str, Any]:
         "payload": examples.payload(samples["result"]) if "result" in samples else "",
         "numbers": entries.numbers(catalog, listed, sent),
         "old_values": [code for code in codes if code.legacy],
-        "document": partial(document.of, catalog, site.relative, sent),
+        "document": resolved.Document(catalog, site.relative, sent, public_keys),
     }
 
 

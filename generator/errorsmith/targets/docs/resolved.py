@@ -1,6 +1,6 @@
 """errors.json: the resolved catalog, for agents, other tools and the page's search."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from ...model import Catalog, Code, Extras, Field, Message, Reason, Retry
@@ -11,19 +11,20 @@ Json = dict[str, Any]
 
 
 class Document:
-    def __init__(self, public_keys: Collection[str]) -> None:
+    def __init__(
+        self, catalog: Catalog, page: str, sent: Mapping[str, Sent], public_keys: Collection[str]
+    ) -> None:
         """The file is published, so it has only the `x-` keys that are named."""
-        self.public_keys = public_keys
+        self.catalog, self.page, self.sent, self.public_keys = catalog, page, sent, public_keys
 
-    def of(self, catalog: Catalog, page: str, sent: Mapping[str, Sent], notice: str) -> Json:
-        wire, public = catalog.wire, self._public
+    def all_but_codes(self) -> Json:
+        catalog, wire, public = self.catalog, self.catalog.wire, self._public
         return {
-            "$comment": notice,
             "name": catalog.name,
             "title": catalog.title,
             "description": catalog.description,
             "docs_url": catalog.docs_url,
-            "page": page,
+            "page": self.page,
             "protocol": catalog.protocol,
             "fallback": catalog.fallback.code,
             "roles": {role: code.code for role, code in catalog.roles.items()},
@@ -42,12 +43,16 @@ class Document:
                 name: {"title": each.title, "description": each.description, **public(each.extras)}
                 for name, each in catalog.categories.items()
             },
-            "codes": {name: self._code(code, sent[name]) for name, code in catalog.codes.items()},
             "retired": {
                 name: {"replaced_by": old.replaced_by, "jsonrpc": old.jsonrpc, **public(old.extras)}
                 for name, old in catalog.retired.items()
             },
         }
+
+    def codes(self) -> Iterator[tuple[str, Json]]:
+        """One at a time, since together they take more memory than the model."""
+        for name, code in self.catalog.codes.items():
+            yield name, self._code(code, self.sent[name])
 
     def _public(self, extras: Extras) -> Json:
         return {key: value for key, value in extras.items() if key in self.public_keys}
