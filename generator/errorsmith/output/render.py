@@ -51,7 +51,7 @@ _HEADERS = {
     ".css": "/* {} */\n",
 }
 
-_WORTH_A_PROCESS = 300
+_WORTH_A_PROCESS = 1000
 """The number of codes at which a second process saves more than it costs to start."""
 
 Context = dict[str, Any]

@@ -10,7 +10,7 @@ import pytest
 
 from support import BIN, HEAD, run
 
-CODES = "".join(f"  code_{n}: {{message: No {n}., retry: never}}\n" for n in range(400))
+CODES = "".join(f"  code_{n}: {{message: No {n}., retry: never}}\n" for n in range(1100))
 
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux gets a second process")
