@@ -60,7 +60,11 @@ def test_a_link_deep_into_a_large_page_lands_and_little_is_laid_out(published, o
     assert page.locator(".es-message").evaluate_all(f"{laid_out}.length") > 600
 
 
-def test_a_code_adds_few_elements_and_none_that_a_themes_script_works_on(published, page, builder):
+def test_a_code_adds_few_elements_and_none_that_a_themes_script_works_on(
+    published, open_tab, builder
+):
+    page = open_tab(java_script_enabled=False)  # A theme adds elements of its own as it starts.
+
     def measure(count):
         site = published(numerous(count), builder)
         page.goto(f"{site}/errors/")
@@ -72,6 +76,12 @@ def test_a_code_adds_few_elements_and_none_that_a_themes_script_works_on(publish
     few, many = measure(400), measure(600)
     assert (many[0] - few[0]) / 200 <= 16
     assert many[1:] == few[1:]
+
+
+def test_with_no_script_no_entry_can_grow_after_a_link_has_landed(published, open_tab, builder):
+    page = open_tab(390, java_script_enabled=False)
+    page.goto(published("root", builder) + "/errors/")
+    expect(page.locator("#edge_rate_limited")).to_have_css("content-visibility", "visible")
 
 
 def test_no_style_rule_makes_the_browser_search_the_page(root):
