@@ -54,7 +54,8 @@ def messages(text):
 
 def open_box(page):
     wide = page.viewport_size["width"] > 960
-    opener = ".md-search__input, .md-search__button" if wide else ".md-header__button[for=__search]"
+    icon = ".md-header__button:is([for=__search], [data-md-component=search-toggle])"
+    opener = ".md-search__input, .md-search__button" if wide else icon
     page.locator(opener).click()
     expect(page.locator(".es-hits")).to_be_attached()
     return page.locator("input:focus")
