@@ -15,21 +15,30 @@
   attach(document.activeElement); // A link can open the box as the page loads.
 }
 
-// With `navigation.instant`, a theme on a slow device can scroll to the top just after a link has
+// With `navigation.instant`, a theme on a slow device can scroll elsewhere just after a link has
 // landed. Until the reader does something, the entry is brought back.
 {
-  const holdLink = () => {
-    const entry = document.getElementById(location.hash.slice(1));
-    if (!entry?.closest(".es-entries")) return;
+  /** @param {boolean} isFollowed Otherwise the browser may be restoring a reader's place. */
+  const holdLink = (isFollowed) => {
+    const id = location.hash.slice(1);
+    if (!document.getElementById(id)?.closest(".es-entries")) return;
     const reader = new AbortController();
     const { signal } = reader;
     for (const type of ["wheel", "touchstart", "keydown", "pointerdown", "hashchange"]) {
       addEventListener(type, () => reader.abort(), { signal, passive: true, capture: true });
     }
-    const land = () => scrollY === 0 && entry.scrollIntoView();
+    const land = () => {
+      const entry = document.getElementById(id); // A theme can replace the page's content.
+      if (!entry) return;
+      const { top } = entry.getBoundingClientRect();
+      if (scrollY === 0 || (isFollowed && (top < 0 || top > innerHeight))) entry.scrollIntoView();
+    };
+    // Entries that are laid out late can move it with no scroll event.
+    const timer = setInterval(land, 100);
+    signal.addEventListener("abort", () => clearInterval(timer));
     addEventListener("scroll", land, { signal, passive: true });
     setTimeout(() => reader.abort(), 5000);
   };
-  addEventListener("hashchange", () => setTimeout(holdLink));
-  holdLink();
+  addEventListener("hashchange", () => setTimeout(() => holdLink(true)));
+  holdLink(false);
 }
