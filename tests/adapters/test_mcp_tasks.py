@@ -11,13 +11,7 @@ from wire import TASKS
 SERVERS = [each for each in ALL if each.kind == "fastmcp" and each.source]
 
 
-def run_in_background(session, is_modern, do):
-    """A new fastmcp 2 server's in-memory queue can lose a task, also with no adapter."""
-    tries = (try_task(session, is_modern, do=do, key=uuid.uuid4().hex) for _ in range(3))
-    return next(filter(None, tries), None) or pytest.fail("the task never ends")
-
-
-def try_task(session, is_modern, **arguments):
+def run_in_background(session, is_modern, **arguments):
     options = {"offers": TASKS} if is_modern else {}
     asked = options or {"task": {"ttl": 60000}}
     result = session.ask("tools/call", name="background", arguments=arguments, **asked)["result"]
@@ -26,13 +20,13 @@ def try_task(session, is_modern, **arguments):
     )
     if "taskId" not in task:
         return {"result": result}
-    for _ in range(100):
+    for _ in range(600):
         state = session.ask("tasks/get", taskId=task["taskId"], **options)["result"]
         if state["status"] != "working":
             break
         time.sleep(0.05)
     else:
-        return None
+        pytest.fail("the task never ends")
     assert "hunter2" not in str(state)
     return state if is_modern else session.ask("tasks/result", taskId=task["taskId"])
 
@@ -52,11 +46,12 @@ def try_task(session, is_modern, **arguments):
     ],
 )
 def test_a_task_refuses_crashes_and_charges(stdio, catalog, server, do, code, refunded):
-    errors, logged = catalog().load(), len(stdio(server).log)
-    ended = run_in_background(stdio(server), server.is_modern, do)
+    session = stdio(server, TASKS="1")
+    errors, logged = catalog().load(), len(session.log)
+    ended = run_in_background(session, server.is_modern, do=do, key=uuid.uuid4().hex)
     reply = {"jsonrpc": "2.0", **{key: ended[key] for key in ("result", "error") if key in ended}}
     assert "hunter2" not in str(reply) and getattr(errors.parse(reply), "code", None) == code
     assert errors.read_cost(reply)[1:] == (3, refunded, 97 + refunded)
     assert "error" in reply or reply["result"].get("isError", False) == bool(code)
     assert code or "fine" in str(reply)
-    assert do == "crash" or "Traceback" not in stdio(server).log[logged:]
+    assert do == "crash" or "Traceback" not in session.log[logged:]

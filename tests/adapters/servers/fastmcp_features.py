@@ -6,7 +6,6 @@ import asyncio
 import functools
 import os
 from importlib.metadata import version
-from importlib.util import find_spec
 from typing import Annotated
 
 import fastmcp
@@ -109,13 +108,16 @@ def add_features(server):
             child = FastMCP.as_proxy(child) if MAJOR == 2 else fastmcp.server.create_proxy(child)
         server.mount(child)
 
-    if find_spec("docket"):
-        if MAJOR > 3:
-            server.add_extension(__import__("fastmcp_tasks").TasksExtension())
 
-        @server.tool(task=True)  # fastmcp 2.14.0 finds a task only by its function's own name.
-        async def background(do: str = "", key: str = "") -> str:
-            return await plain(do, key)
+def add_task(server):
+    """In place of the other features: on fastmcp 2, a proxy's backend starts a worker on the
+    same in-memory queue at each lookup, and can take a task with it when it stops."""
+    if MAJOR > 3:
+        server.add_extension(__import__("fastmcp_tasks").TasksExtension())
+
+    @server.tool(task=True)  # fastmcp 2.14.0 finds a task only by its function's own name.
+    async def background(do: str = "", key: str = "") -> str:
+        return await plain(do, key)
 
 
 class OnlyCalls(RateLimitingMiddleware):

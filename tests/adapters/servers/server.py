@@ -204,12 +204,15 @@ elif kind == "mcp":
     high_level(server, tool_error, f"{package.__name__}.resources")
 else:
     import fastmcp
-    from fastmcp_features import add_features
+    from fastmcp_features import add_features, add_task
 
     server = fastmcp.FastMCP("test")
     install(server, "before")
     high_level(server, fastmcp.exceptions.ToolError, "fastmcp.resources")
-    add_features(server)
+    if setting("TASKS"):
+        add_task(server)
+    else:
+        add_features(server)
 install(server, "after")
 
 if port:
