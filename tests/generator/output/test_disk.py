@@ -30,7 +30,8 @@ def outputs(folder):
 
 def test_an_unchanged_file_is_not_touched(project):
     def stamps():
-        return {name: (project / name).stat()[1::7] for name in outputs(project)}
+        found = {name: (project / name).stat() for name in outputs(project)}
+        return {name: (stat.st_ino, stat.st_mtime_ns) for name, stat in found.items()}
 
     before = stamps()
     findings(project, SMALL.replace("Nothing", "No one"))

@@ -18,6 +18,10 @@ def as_released(manifest):
     manifest.write_text(re.sub("# For .*\n", "", manifest.read_text()))
 
 
+def as_written(manifest):
+    assert "# For " in manifest.read_text()
+
+
 @pytest.mark.parametrize("name", ["other.yaml", "catalog.yml"])
 def test_two_catalogs_in_one_folder(tmp_path, name):
     findings(tmp_path, HEAD)
@@ -31,7 +35,7 @@ def test_two_catalogs_in_one_folder(tmp_path, name):
     assert files(tmp_path) == before
 
 
-@pytest.mark.parametrize("prepare", [as_released, bool])
+@pytest.mark.parametrize("prepare", [as_released, as_written])
 def test_a_copied_service_leaves_the_originals_files(tmp_path, prepare):
     git(tmp_path, "init")
     (tmp_path / "a").mkdir()
@@ -45,7 +49,7 @@ def test_a_copied_service_leaves_the_originals_files(tmp_path, prepare):
     assert before.items() < files(tmp_path / "lib").items() and gen(tmp_path / "a").exit_code == 0
 
 
-@pytest.mark.parametrize("prepare", [as_released, bool])
+@pytest.mark.parametrize("prepare", [as_released, as_written])
 @pytest.mark.parametrize("moved", ["errors.yaml", "catalog.yml", "api/catalog.yaml"])
 def test_a_moved_catalog_leaves_no_orphan(tmp_path, moved, prepare):
     for folder in "used", "fresh":
