@@ -14,8 +14,8 @@ from sdks import SERVERS
 from support import hosting, need, serving
 from wire import environment
 
-ASGI, NODE = "starlette fastapi", "express hono"
-EVERY = f"{ASGI} flask django django-layered {NODE}"
+ASGI, DJANGO, NODE = "starlette fastapi", "django django-layered", "express hono"
+EVERY = f"{ASGI} flask {DJANGO} {NODE}"
 pytestmark = pytest.mark.xdist_group("frameworks")
 
 SCENARIOS = [
@@ -28,6 +28,9 @@ SCENARIOS = [
     ("GET /nowhere", 404, "no_such_route", "", EVERY),
     ("PUT /do/refuse", 405, "method_not_allowed", "Allow: GET", f"{ASGI} flask django"),
     ("GET /do/denied", 401, "unauthorized", "WWW-Authenticate: Basic", f"{ASGI} flask {NODE}"),
+    ("GET /do/realm", 401, "unauthorized", "WWW-Authenticate: Caf", f"{ASGI} flask {NODE}"),
+    ("GET /do/a?gate=refuse", 404, "not_found", "X-Hint: a", DJANGO),
+    ("GET /do/a?gate=crash", 500, "internal_error", "", DJANGO),
     ("GET /do/handled", 404, "not_found", "X-Hint: a", "flask"),
     ("GET /do/upstream", 500, "internal_error", "", NODE),
     ("GET /do/100%", 400, "bad_request", "", "express"),
@@ -116,6 +119,36 @@ def test_the_apps_own_answers_and_statuses_with_no_role_are_left_alone(app, kind
 @each(f"{ASGI} flask {NODE}")
 def test_the_authors_words_stay_in_a_roles_error(app, kind):
     assert app(kind)("GET /do/denied").json()["detail"] == "Key expired."
+
+
+def test_the_words_of_a_flask_exceptions_class_stay(app):
+    assert app("flask")("GET /do/own_words").json()["detail"] == "Key expired."
+
+
+@each(f"{ASGI} flask {NODE}")
+def test_a_deliberate_503_with_no_role_keeps_its_wait(app, kind):
+    response = app(kind)("GET /do/down")
+    assert (response.status_code, response.headers["Retry-After"]) == (503, "600")
+
+
+@each(NODE)
+def test_a_roles_error_keeps_each_cookie(app, kind):
+    assert app(kind)("GET /do/realm").headers.get_list("Set-Cookie") == ["a=1", "b=2"]
+
+
+@pytest.mark.parametrize(
+    "kinds, path, status",
+    [
+        (f"{ASGI} flask", "own_class", 401),
+        (ASGI, "own_500", 500),  # A task that runs after it then crashes.
+        (DJANGO, "own_405", 405),
+        (DJANGO, "a?gate=fine", 404),
+    ],
+)
+def test_an_answer_of_the_apps_own_is_not_taken_for_the_frameworks(app, kinds, path, status):
+    for kind in kinds.split():
+        response = app(kind)(f"GET /do/{path}")
+        assert (response.status_code, response.json()) == (status, {"own": True}), kind
 
 
 def test_express_keeps_helmets_policy(app):

@@ -1,6 +1,10 @@
 """The web adapters beside monitoring, and on runtimes that have no Node."""
 
+import importlib
 import sys
+
+from fastapi import FastAPI
+from fastapi.testclient import TestClient
 
 from support import NODE_BIN, ROOT, run
 
@@ -33,6 +37,21 @@ for what in "refuse", "crash":
 def test_sentry_and_opentelemetry_hear_of_a_crash_and_of_no_refusal(http_starter):
     done = run(sys.executable, "-c", MONITORED, PYTHONPATH=http_starter.python)
     assert done.stdout.splitlines() == ["404 [] []", "500 ['KeyError'] ['KeyError']"]
+
+
+def test_a_mounted_app_keeps_a_catalog_of_its_own(full, root):
+    outer, inner, errors = FastAPI(), FastAPI(), root.load()
+    for app, package in (outer, full.load()), (inner, errors):
+        importlib.import_module(f"{package.__name__}.asgi").install(app)
+    outer.mount("/inner", inner)
+
+    @inner.get("/")
+    def refuse():
+        raise errors.EdgeRateLimitedError()
+
+    response = TestClient(outer).get("/inner/")
+    assert (response.status_code, errors.parse(response).code) == (429, "edge_rate_limited")
+    assert response.headers.get_list("X-Request-ID") == [response.json()["request_id"]]
 
 
 def test_the_fetch_layer_needs_no_node_and_serves_an_mcp_route(build):

@@ -43,6 +43,8 @@ export class Exchange {
   #http;
   /** Whether the guards have let the request through. */
   #isAdmitted = false;
+  /** Whether the client takes only a task or a protocol error for an answer, and no tool result. */
+  #wantsTask;
 
   /**
    * @param {Installed} installed
@@ -61,6 +63,7 @@ export class Exchange {
     this.#installed = installed;
     this.#request = request;
     this.#http = http;
+    this.#wantsTask = Boolean(params.task) && "assertTaskHandlerCapability" in installed.sdk.server;
   }
 
   /**
@@ -97,7 +100,9 @@ export class Exchange {
     if (outcome && "faults" in outcome) {
       return this.#mistaken(errorFor("invalid_argument", call.tool, outcome.faults), answer);
     }
-    if (outcome && "thrown" in outcome && "result" in answer) return this.#threw(outcome.thrown);
+    if (outcome && "thrown" in outcome && ("result" in answer || this.#wantsTask)) {
+      return this.#threw(outcome.thrown);
+    }
     if (outcome && "returned" in outcome && !outcome.returned?.isError) {
       const cause = "thrown" in answer ? answer.thrown : answer.result.content?.[0]?.text;
       if ("result" in answer || (sdk.isOwn(cause) && !CONTROL_FLOW.includes(cause.code))) {
@@ -174,7 +179,7 @@ export class Exchange {
     const { sdk } = this.#installed;
     const { error, crashed } = reported(refusal, exception, this.served);
     const refund = crashed || isMistake || error.refund;
-    if (this.call.tool && !responses.isProtocolError(error, crashed)) {
+    if (this.call.tool && !this.#wantsTask && !responses.isProtocolError(error, crashed)) {
       return this.#withCost(responses.toolResult(error), refund);
     }
     const body = responses.protocolError(error, this.call.requestId, await this.#settle(refund));

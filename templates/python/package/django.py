@@ -11,11 +11,12 @@ from .server.sdks import require
 
 require("django", "4.2")
 
-import sys
+import functools
 from typing import Any
 
 from django.conf import settings
-from django.core import exceptions, signals
+from django.core import exceptions
+from django.core.handlers import exception as handling
 from django.http import Http404, HttpResponse, HttpResponseNotAllowed
 from django.http.multipartparser import MultiPartParserError
 from django.utils.deprecation import MiddlewareMixin
@@ -28,7 +29,7 @@ from .server.web import REQUEST_ID, SERVED, Served, error_for_status
 
 __all__ = ["REQUEST_ID", "ErrorMiddleware", "Failure"]
 
-_RAISED = "errorsmith.raised"
+_MIDDLEWARE, _RAISED = f"{__name__}.middleware", f"{__name__}.raised"
 _OWN = (
     Http404,
     MultiPartParserError,
@@ -48,30 +49,31 @@ class ErrorMiddleware(MiddlewareMixin):
         self.hooks = Hooks(
             **{name: import_string(f) if isinstance(f, str) else f for name, f in options.items()}
         )
-        signals.got_request_exception.connect(_note_crash)
+        _see_exceptions_first()
 
     def process_request(self, request: Any) -> None:
         outer = getattr(request, "scope", {}).get(SERVED)  # Of an ErrorLayer around the app.
         request.META[SERVED] = served = outer or Served(self.hooks.id_for(request))
-        request.META[REQUEST_ID] = served.request_id
+        request.META[REQUEST_ID], request.META[_MIDDLEWARE] = served.request_id, self
 
-    def process_exception(self, request: Any, exception: Exception) -> Any:
-        if isinstance(exception, _OWN):
-            request.META[_RAISED] = exception
-        elif refusal := request.META[SERVED].refusal(exception, self.hooks):
-            return self._answer(request, HttpResponse(), refusal, exception)
-        return None
+    def refuse(self, request: Any, exception: Exception) -> Any:
+        """The response to a refusal. Anything else is noted, and left for Django to answer."""
+        served = request.META[SERVED]
+        refusal = None if isinstance(exception, _OWN) else served.refusal(exception, self.hooks)
+        request.META[_RAISED] = None if refusal else exception
+        return refusal and self._answer(request, HttpResponse(), refusal, exception)
 
     def process_response(self, request: Any, response: Any) -> Any:
         served, raised = request.META[SERVED], request.META.get(_RAISED)
         status = response.status_code
         response["X-Request-ID"] = served.request_id
-        if status < 400 or served.answered or response.streaming:
+        if status < 400 or response.streaming:
             return response
         if raised and not isinstance(raised, _OWN):
-            return self._answer(request, response, served.refusal(raised, self.hooks), raised)
-        is_unrouted = status == 404 and request.resolver_match is None
-        is_djangos = raised or is_unrouted or isinstance(response, HttpResponseNotAllowed)
+            return self._answer(request, response, None, raised)
+        is_djangos = raised or (
+            isinstance(response, HttpResponseNotAllowed) and not response.content
+        )
         if is_djangos and (refusal := error_for_status(status)):
             return self._answer(request, response, refusal, raised)
         return response
@@ -88,7 +90,14 @@ class ErrorMiddleware(MiddlewareMixin):
         return response
 
 
-def _note_crash(request: Any = None, **_: object) -> None:
-    """Django sends this as it handles an exception, be it a view's or a middleware's."""
-    if request is not None:
-        request.META[_RAISED] = sys.exc_info()[1]
+@functools.cache
+def _see_exceptions_first() -> None:
+    """`process_exception` would hear only of a view's, and not a middleware's or the router's."""
+    respond = handling.response_for_exception
+
+    def refuse_or_respond(request: Any, exception: Exception) -> Any:
+        middleware = request.META.get(_MIDDLEWARE)
+        refusal = middleware and middleware.refuse(request, exception)
+        return refusal or respond(request, exception)
+
+    handling.response_for_exception = refuse_or_respond

@@ -24,10 +24,11 @@ from fastmcp.tools import FunctionTool
 from ._mcp.adapter import adapt
 from ._mcp.exchange import EXCHANGE, Options
 from ._mcp.sdk import hook
-from ._mcp.tasks import TaskExchange, follow_tasks
+from ._mcp.tasks import TaskExchange
 from ._mcp.testing import checked_call
 from ._mcp.verdicts import SdkExceptions
 from ._mcp.watching import catching, watch_functions
+from ._mcp.worker import follow_tasks
 from .asgi import RequestHook
 from .calls import Call, Hook, Ledger, current_call
 from .server.failure import Failure

@@ -14,7 +14,7 @@ require("flask", "2.2")
 from typing import Any
 
 from flask import request
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, default_exceptions
 
 from ._core.error import CatalogError
 from .server.failure import Failure
@@ -22,6 +22,9 @@ from .server.hooks import Hooks, OnError, RequestId, Translate
 from .server.web import REQUEST_ID, SERVED, Served, error_for_status
 
 __all__ = ["REQUEST_ID", "Failure", "install"]
+
+_GENERAL = Exception, HTTPException, *default_exceptions.values()
+"""A handler for one of these is for a status, or for everything."""
 
 
 def install(
@@ -64,11 +67,11 @@ def install(
             raise
 
     def handle(exception: Exception) -> Any:
+        if _has_handler(app, exception):
+            return handle_user_exception(exception)
         if isinstance(exception, HTTPException):
             refusal = _error_in_role(exception)
             return respond(refusal, exception) if refusal else handle_user_exception(exception)
-        if _has_handler(app, exception):
-            return handle_user_exception(exception)
         if refusal := served().refusal(exception, hooks):
             return respond(refusal, exception)
         # This raises it again, unless the app has a handler for every exception.
@@ -86,12 +89,14 @@ def install(
 
 def _error_in_role(exception: HTTPException) -> CatalogError | None:
     """A response or a description that is not text is a format of the app's own, which stays."""
-    message = vars(exception).get("description", "")
+    stock = getattr(default_exceptions.get(exception.code or 0), "description", None)
+    message = "" if exception.description in (stock, None) else exception.description
     if exception.response is not None or not isinstance(message, str):
         return None
     return error_for_status(exception.code or 0, message, exception.get_headers())
 
 
 def _has_handler(app: Any, exception: Exception) -> bool:
-    scopes = (app.error_handler_spec[name][None] for name in (None, *request.blueprints))
-    return any(c is not Exception and isinstance(exception, c) for each in scopes for c in each)
+    scopes = (app.error_handler_spec[name] for name in (None, *request.blueprints))
+    handled = (cls for by_status in scopes for classes in by_status.values() for cls in classes)
+    return any(cls not in _GENERAL and isinstance(exception, cls) for cls in handled)

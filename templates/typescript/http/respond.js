@@ -29,14 +29,14 @@ export function idOf(request, hooks) {
 }
 
 /**
- * The status of an error that Express or its middleware made. A 5xx with no role is a crash.
+ * The status of an error that Express or its middleware made. A 500 wraps a crash.
  * @param {any} thrown
  * @returns {number | undefined}
  */
 export function frameworkStatus(thrown) {
   // A client's error for an upstream 404 has a status too, but not `expose`.
   const isOwn = typeof thrown?.expose === "boolean" || thrown instanceof URIError;
-  return isOwn && thrown.status >= 400 && (thrown.status < 500 || thrown.status in settings.roles)
+  return isOwn && thrown.status >= 400 && (thrown.status !== 500 || 500 in settings.roles)
     ? thrown.status
     : undefined;
 }

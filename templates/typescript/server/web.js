@@ -12,6 +12,11 @@ import { plainError } from "./roles.js";
 
 export const MAX_PEEK = 65536;
 const BLANK = [0x20, 0x09, 0x0a, 0x0d, 0xef, 0xbb, 0xbf]; // The SDK also skips a byte order mark.
+/**
+ * The headers of the answer that a role's error replaces. Unlike an error's, they may repeat.
+ * @type {WeakMap<CatalogError, HeaderList>}
+ */
+const frameworkHeaders = new WeakMap();
 
 /**
  * With no refusal, what was thrown is a crash. `existing` are the headers that the app had set.
@@ -23,14 +28,22 @@ const BLANK = [0x20, 0x09, 0x0a, 0x0d, 0xef, 0xbb, 0xbf]; // The SDK also skips 
 export function answer(refusal, thrown, served, existing = []) {
   const { error } = reported(refusal, thrown, served);
   const { status, headers: own, body } = httpResponse(error, served.requestId, served);
-  const replaced = Object.keys(own).map((name) => name.toLowerCase());
-  const kept = existing.filter(([name, value]) => {
-    if (name.toLowerCase() === EXPOSE.toLowerCase()) own[EXPOSE] = `${value}, ${own[EXPOSE]}`;
-    return !OF_THE_BODY.test(name) && !replaced.includes(name.toLowerCase());
-  });
-  /** @type {HeaderList} */
-  const headers = [...kept, ...Object.entries(own)];
+  const theirs = frameworkHeaders.get(error) ?? [];
+  const exposed = existing.filter(([name]) => name.toLowerCase() === EXPOSE.toLowerCase());
+  const names = [...exposed.map(([, value]) => value), own[EXPOSE], ...theirs.map(([n]) => n)];
+  own[EXPOSE] = [...new Set(names)].join(", ");
+  const kept = existing.filter(([name]) => !OF_THE_BODY.test(name));
+  const headers = over(over(kept, Object.entries(own)), theirs);
   return { status, headers, content: JSON.stringify(body) };
+}
+
+/**
+ * @param {HeaderList} earlier
+ * @param {HeaderList} later Each takes the place of the earlier ones of its name.
+ */
+function over(earlier, later) {
+  const replaced = later.map(([name]) => name.toLowerCase());
+  return [...earlier.filter(([name]) => !replaced.includes(name.toLowerCase())), ...later];
 }
 
 /**
@@ -46,7 +59,8 @@ export function errorForStatus(status, message = "", headers = []) {
   const error = plainError(code, "", /^\d+$/.test(wait) ? Number(wait) : undefined);
   if (error.http === undefined) Object.defineProperty(error, "http", { value: status });
   error.message = message || error.message;
-  return error.withHeaders(Object.fromEntries(kept));
+  frameworkHeaders.set(error, kept);
+  return error;
 }
 
 /**

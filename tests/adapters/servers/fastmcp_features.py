@@ -109,17 +109,6 @@ def add_features(server):
         server.mount(child)
 
 
-def add_task(server):
-    """In place of the other features: on fastmcp 2, a proxy's backend starts a worker on the
-    same in-memory queue at each lookup, and can take a task with it when it stops."""
-    if MAJOR > 3:
-        server.add_extension(__import__("fastmcp_tasks").TasksExtension())
-
-    @server.tool(task=True)  # fastmcp 2.14.0 finds a task only by its function's own name.
-    async def background(do: str = "", key: str = "") -> str:
-        return await plain(do, key)
-
-
 class OnlyCalls(RateLimitingMiddleware):
     async def on_request(self, context, call_next):
         if context.method != "tools/call":

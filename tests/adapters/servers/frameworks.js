@@ -13,6 +13,7 @@ const adapter = await import(`${process.env.ERRORS}/${kind === "hono" ? "fetch" 
 
 const noted = [];
 const SECURITY = { "Strict-Transport-Security": "max-age=9", "Cache-Control": "no-store" };
+const [REALM, COOKIES] = ['Basic realm="Café"', ["a=1", "b=2"]];
 const options = {
   translate: (e) =>
     e instanceof RangeError && e.cause ? create("rate_limited", { data: { limit: 1 } }) : null,
@@ -32,7 +33,7 @@ function act(what) {
 
 if (kind === "express") {
   const fail = (status, message, headers) =>
-    Object.assign(new Error(message), { status, expose: true, headers });
+    Object.assign(new Error(message), { status, expose: status < 500, headers });
   const app = express().use(helmet(), cors({ exposedHeaders: "X-Own" }));
   app.use((request, response, next) => {
     const note = () =>
@@ -43,6 +44,8 @@ if (kind === "express") {
   app.get("/do/:what", async ({ params: { what } }, response) => {
     if (what === "denied") throw fail(401, "Key expired.", { "WWW-Authenticate": "Basic" });
     if (what === "teapot") throw fail(418, "Teapot");
+    if (what === "down") throw fail(503, "Back soon.", { "Retry-After": "600" });
+    if (what === "realm") throw fail(401, "", { "WWW-Authenticate": REALM, "Set-Cookie": COOKIES });
     if (what === "file") return response.sendFile("/no/such/hunter2");
     response.status(what === "own_404" ? 404 : 200).json(act(what));
   });
@@ -66,6 +69,11 @@ if (kind === "express") {
     const res = new Response("No", { headers: { "WWW-Authenticate": "Basic" } });
     if (what === "denied") throw new HTTPException(401, { message: "Key expired.", res });
     if (what === "teapot") throw new HTTPException(418);
+    if (what === "down" || what === "realm") {
+      const cookies = COOKIES.map((each) => ["Set-Cookie", each]);
+      const headers = [["WWW-Authenticate", REALM], ["Retry-After", "600"], ...cookies];
+      throw new HTTPException(what === "down" ? 503 : 401, { res: new Response("", { headers }) });
+    }
     return context.json(act(what), what === "own_404" ? 404 : 200);
   });
   app.onError(adapter.errorHandler(options)).notFound(adapter.notFound(options));

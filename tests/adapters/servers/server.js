@@ -189,6 +189,11 @@ function highLevel(server) {
   server.registerTool("free", { inputSchema }, () => said("fine"));
   server.registerTool("noted", {}, takeNoted);
   if (!isV1) server.registerTool("asks", {}, () => sdk.inputRequired({ requestState: "again" }));
+  if (isV1) {
+    server.server.registerCapabilities({ tasks: { requests: { tools: { call: {} } } } });
+    const createTask = (given, context) => act(given.do, context);
+    server.experimental.tasks.registerToolTask("task", { inputSchema }, { createTask });
+  }
   const template = new sdk.ResourceTemplate("acme://do/{do}", { list: undefined });
   server.registerResource("resource", template, {}, async (uri, variables, context) => {
     await act(variables.do, context);
@@ -233,7 +238,7 @@ function makeServer() {
   const openTelemetry = Boolean(process.env.MONITORING);
   const server =
     kind === "ts"
-      ? new sdk.McpServer(info, { openTelemetry })
+      ? new sdk.McpServer(info, { openTelemetry, taskStore: {} })
       : new sdk.Server(info, { capabilities, openTelemetry });
   const moment = process.env.INSTALL ?? "after";
   if (moment === "before") install(server, options);

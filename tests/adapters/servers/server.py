@@ -204,13 +204,13 @@ elif kind == "mcp":
     high_level(server, tool_error, f"{package.__name__}.resources")
 else:
     import fastmcp
-    from fastmcp_features import add_features, add_task
+    from fastmcp_features import add_features
 
     server = fastmcp.FastMCP("test")
     install(server, "before")
     high_level(server, fastmcp.exceptions.ToolError, "fastmcp.resources")
     if setting("TASKS"):
-        add_task(server)
+        importlib.import_module("fastmcp_tasks_server").add_tasks(server)
     else:
         add_features(server)
 install(server, "after")

@@ -38,7 +38,8 @@ class Layer:
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
             return await self.app(scope, receive, send)
-        response = Response(send, None if SERVED in scope else served_in(scope, self.options.hooks))
+        served = None if SERVED in scope else served_in(scope, self.options.hooks)
+        response = Response(scope, send, served)
         try:
             if self.before_request:
                 await guard(self.before_request, scope)
@@ -61,7 +62,7 @@ class Layer:
         if "starlette" in sys.modules:
             from . import starlette
 
-            refusal = starlette.error_in_role(exception)
+            refusal = starlette.error_in_role(exception, options)
             if refusal is None and not response.started and starlette.is_own(exception):
                 response.held.clear()
                 await starlette.answer_natively(exception, options)(scope, receive, response.send)
@@ -73,13 +74,13 @@ class Layer:
         answer = answer_in(scope, refusal, exception, options)
         if response.started not in ("", "websocket.accept"):
             return False  # Only the server can break the connection, as the client must see.
-        await response.replace(answer, scope)
+        await response.replace(answer)
         return refusal is not None
 
 
 def served_in(scope: Message, hooks: Hooks) -> Served:
     if SERVED not in scope:
-        scope[REQUEST_ID] = hooks.id_for(scope)
+        scope[REQUEST_ID] = scope.get(REQUEST_ID) or hooks.id_for(scope)
         scope[SERVED] = Served(scope[REQUEST_ID])
     served: Served = scope[SERVED]
     return served

@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Awaitable, Callable, MutableMapping
 from typing import Any, TypeAlias
 
@@ -21,16 +22,16 @@ _STARTS = "http.response.start", "websocket.http.response.start", "websocket.acc
 
 
 class Response:
-    """Passes messages on as they come, except a 500, which waits to see if an exception follows.
+    """Passes messages on as they come, except a 500 that an exception may follow.
 
     Starlette answers an exception with a 500 of its own and then raises it again.
     """
 
-    __slots__ = ("_send", "_served", "held", "started")
+    __slots__ = ("_scope", "_send", "_served", "held", "started")
 
-    def __init__(self, send: Send, served: Served | None) -> None:
+    def __init__(self, scope: Message, send: Send, served: Served | None) -> None:
         """Only the outermost layer is given `served`, and adds the request id."""
-        self._send, self._served = send, served
+        self._scope, self._send, self._served = scope, send, served
         self.held: list[Message] = []
         self.started = ""
         """The type of the first message that has gone out."""
@@ -39,7 +40,7 @@ class Response:
         if message["type"] in _STARTS:
             if self._served:
                 message = {**message, "headers": _stamped(message, self._served)}
-            if message.get("status") == 500:
+            if message.get("status") == 500 and self._may_be_a_crash():
                 return self.held.append(message)
         elif self.held:
             self.held.append(message)
@@ -52,8 +53,9 @@ class Response:
             self.started = self.started or self.held[0]["type"]
             await self._send(self.held.pop(0))
 
-    async def replace(self, answer: Answer, scope: Message) -> None:
-        if scope["type"] == "websocket" and not self._can_deny(scope):
+    async def replace(self, answer: Answer) -> None:
+        scope = self._scope
+        if scope["type"] == "websocket" and not self._can_deny():
             return await self._send({"type": "websocket.close", "code": _close_code(answer)})
         existing = self.held[0].get("headers", ()) if self.held else ()
         headers = answer.over((n.decode("latin-1"), v.decode("latin-1")) for n, v in existing)
@@ -64,8 +66,13 @@ class Response:
         await self.send({"type": f"{kind}.body", "body": answer.content})
         await self.release()
 
-    def _can_deny(self, scope: Message) -> bool:
-        return not self.started and "websocket.http.response" in (scope.get("extensions") or ())
+    def _may_be_a_crash(self) -> bool:
+        """In an app that has the adapter, a 500 sent outside an `except` is the route's own."""
+        return sys.exc_info()[1] is not None or not hasattr(self._scope.get("app"), "_errorsmith")
+
+    def _can_deny(self) -> bool:
+        extensions = self._scope.get("extensions") or ()
+        return not self.started and "websocket.http.response" in extensions
 
 
 def _close_code(answer: Answer) -> int:

@@ -11,7 +11,7 @@ from http import HTTPStatus
 from typing import NamedTuple
 
 from .._core.error import CatalogError
-from .._core.headers import OF_THE_BODY
+from .._core.headers import OF_THE_BODY, merged
 from .._core.json_form import to_json
 from .._core.messages import Violation
 from .failure import Failure, refusal_for, reported
@@ -24,7 +24,8 @@ Headers = Iterable[tuple[str, str]]
 
 REQUEST_ID = "errorsmith.request_id"
 """The key of the request id in an ASGI scope, a WSGI environ or Django's `request.META`."""
-SERVED = "errorsmith.served"
+SERVED = f"{__name__}.served"
+"""This package's own key, since one app can serve two catalogs."""
 
 
 class Answer(NamedTuple):
@@ -98,4 +99,5 @@ def error_for_status(
             error._delay_by(int(value))
         elif name.lower() not in OF_THE_BODY:
             kept[name] = f"{kept[name]}, {value}" if name in kept else value
-    return error.with_headers(kept)
+    error._headers = merged(error._headers, kept)  # The framework's may hold more than ASCII.
+    return error

@@ -98,14 +98,17 @@ def is_own(exception: Exception) -> bool:
     return isinstance(exception, HTTPException)
 
 
-def error_in_role(exception: Any) -> CatalogError | None:
-    """A `detail` that is not text is a format of the app's own, which stays."""
+def error_in_role(exception: Any, options: Options) -> CatalogError | None:
+    """The app's own format stays: a `detail` that is not text, or a subclass with a handler."""
     if isinstance(exception, _validation_error() or ()):
         return error_for_status(422, violations=_violations(exception))
-    if isinstance(exception, HTTPException) and isinstance(exception.detail, str):
-        headers = (exception.headers or {}).items()
-        return error_for_status(exception.status_code, exception.detail, headers)
-    return None
+    if not isinstance(exception, HTTPException) or not isinstance(exception.detail, str):
+        return None
+    general = getattr(sys.modules.get("fastapi"), "HTTPException", HTTPException).__mro__
+    if any(cls in options.handlers for cls in type(exception).__mro__ if cls not in general):
+        return None
+    headers = (exception.headers or {}).items()
+    return error_for_status(exception.status_code, exception.detail, headers)
 
 
 def answer_natively(exception: Exception, options: Options) -> App:
