@@ -10,6 +10,7 @@ from conformance import POINTERS, VALIDATORS, answer, count_errors
 from support import HEAD, NODE_BIN, catalog_text, findings, run, serving
 
 DECLINED = {"code": "card_declined", "reason": "lost_card", "data": {"last4": "4242"}}
+SECRET = "codes: {a: {message: m, retry: never, data: {key: {type: string, secret: true}}}}\n"
 LINK = "https://example.com/docs/errors/#"
 SERVER = """
 import sys, fastapi, uvicorn, acme_errors as errors
@@ -116,8 +117,16 @@ def test_the_types_and_the_page_follow_it_and_other_keys_stay_private(built):
         ("wire: {envelope: {error_info: 1}}", "added beside it"),
         ('categories: {a: {headers: {A: "b\\r\\nC: d"}}}', "one line of ASCII"),
         ("categories: {a: {headers: {Content-Type: b}}}", "describes the body"),
+        ("categories: {a: {headers: {Allow: GET, POST}}}", "holds a comma"),
+        ("wire: {envelope: {title: Sorry, it failed}}", "holds a comma"),
+        (SECRET + "wire: {envelope: {a: 'Bad {data.key}'}}", "holds a secret"),
+        (SECRET + "wire: {envelope: {a: 'Got {data}'}}", "holds a secret"),
         ("roles: {404: nothing}", "there is no code"),
     ],
 )
 def test_a_mistake_is_a_finding(tmp_path, line, words):
     assert words in " ".join(f"{f['message']} {f['hint']}" for f in findings(tmp_path, HEAD + line))
+
+
+def test_a_secret_may_have_a_key_of_its_own(tmp_path):
+    assert findings(tmp_path, HEAD + SECRET + "wire: {envelope: {key: '{data.key}'}}") == []

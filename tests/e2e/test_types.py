@@ -98,6 +98,25 @@ def test_tsc_accepts_use_and_rejects_misuse(app, module):
     run(*TSC, "--module", module, "--types", "node", "usage.ts", "server.ts", cwd=app)
 
 
+def test_a_field_of_one_reason_needs_that_reason_and_a_list_fits_a_wider_enum(build):
+    data = "{x: {type: array, items: {type: string, enum: [a, b]}}}"
+    reasons = f"{{one: {{data: {data}}}, two: Two.}}"
+    built = build(f"{HEAD}codes: {{a: {{message: m, retry: never, reasons: {reasons}}}}}")
+    (built.folder / "use.ts").write_text("""
+        import { parse } from "./generated/typescript/errors.js";
+        const error = parse({});
+        if (error?.known && error.code === "a") {
+          // @ts-expect-error
+          error.data.x;
+          if (error.reason === "one") error.data.x.length;
+        }
+    """)
+    run(*TSC, "use.ts", cwd=built.folder)
+    program = "import typing, acme_errors\nx: list[typing.Literal['a']] = []\n"
+    program += "acme_errors.AError(reason='one', x=x)"
+    run(BIN / "mypy", "--strict", "-c", program, cwd=built.folder, MYPYPATH=built.python)
+
+
 def test_it_bundles_for_a_browser_and_runs(app):
     bundle = run(NODE_BIN / "esbuild", "usage.ts", "--bundle", "--platform=browser", cwd=app).stdout
     assert run("node", stdin=bundle).stdout == "not_found 3 not_found\n"

@@ -85,6 +85,7 @@ __all__ = [
 
 # The constructors below are for type checkers. At run time CatalogError checks the same things.
 if TYPE_CHECKING:
+    from collections.abc import Sequence as _Sequence
     from typing import Any, Literal, overload
 
     from typing_extensions import deprecated

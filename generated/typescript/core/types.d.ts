@@ -134,7 +134,7 @@ interface KnownError<Code extends string, T extends AnySignature> extends Catalo
   readonly known: true;
   readonly code: Code;
   readonly reason: T["reason"];
-  readonly data: T["data"] extends object ? T["data"] : Empty;
+  readonly data: T["data"] extends object ? T["data"] : {};
 }
 export type Known<Code extends string, T> = T extends AnySignature ? KnownError<Code, T> : never;
 

@@ -27,11 +27,23 @@ def read_envelope(node: Node) -> dict[str, Any]:
 
 
 def placeholders(template: Any) -> Iterator[str]:
+    for parts in _texts(template):
+        yield from parts[1::2]
+
+
+def _texts(template: Any) -> Iterator[tuple[str, ...]]:
     if isinstance(template, dict | list):
         for each in template.values() if isinstance(template, dict) else template:
-            yield from placeholders(each)
+            yield from _texts(each)
     elif isinstance(template, str):
-        yield from values.message(template).parts[1::2]
+        yield values.message(template).parts
+
+
+def secrets_in_words(envelope: dict[str, Any] | None, codes: Collection[Code]) -> set[str]:
+    """The placeholders that would write a secret into a sentence, which clients show and log."""
+    worded = {name for parts in _texts(envelope) if parts[::2] != ("", "") for name in parts[1::2]}
+    secrets = {f.name for code in (codes if worded else ()) for f in code.every_field if f.secret}
+    return worded & {each for name in secrets for each in ("data", f"data.{name}")}
 
 
 def unfillable(
@@ -51,6 +63,10 @@ def _check(node: Node) -> None:
         for key, value in node.items():
             if len(node) == 1 and value == "" and (key in PLACEHOLDERS or key.startswith(_OWN)):
                 raise values.Invalid(f"has {{{key}}} with no quotes", f"write '{{{key}}}'")
+            if type(value) is str and not value:
+                raise values.Invalid(
+                    f"gives {shown(key)} no value", f"write null; {values.COMMA_HINT}"
+                )
             if key == "__proto__":
                 raise values.Invalid("cannot have the key __proto__", "JavaScript would drop it")
             _check(value)

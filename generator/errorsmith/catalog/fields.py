@@ -66,9 +66,14 @@ def _field(reader: Reader, name: str, node: Node, place: Place) -> Field:
 
 def _enum(reader: Reader, entry: Entry, kind: str) -> tuple[str | float | bool, ...]:
     place = entry.places["enum"]
+    listed = [
+        each for each in entry["enum"] if not (entry.get("nullable") and values.is_null(each))
+    ]
     if not entry["enum"]:
         reader.report("bad-value", "enum lists no values", place)
-    read = (reader.value(_ENUM_READERS[kind], text, "enum", place) for text in entry["enum"])
+    read = (
+        reader.value(_ENUM_READERS[kind], text, "enum", place) for text in listed or entry["enum"]
+    )
     return tuple(dict.fromkeys(value for value in read if value is not None))
 
 

@@ -24,6 +24,8 @@ def read_headers(node: Node) -> dict[str, str]:
     for name, value in headers.items():
         if name.lower() in _SET_BY_ADAPTERS:
             raise values.Invalid(f"cannot set {name}", _SET_BY_ADAPTERS[name.lower()])
+        if not value:
+            raise values.Invalid(f"gives {name} no value", values.COMMA_HINT)
         try:
             check_header(name, value)
         except ValueError as error:

@@ -21,6 +21,8 @@ class Kind(NamedTuple):
 
     read: Callable[[Node], Any]
     schema: Schema
+    is_wording: bool = False
+    """Any text would do, so a bare `null` must be told from the word."""
 
 
 Key = tuple[Kind, str]
@@ -44,6 +46,7 @@ class Section:
         self.others = others
         self.title, self.keys, self.required, self.short = title, keys, required, short
         self.readers = {key: kind.read for key, (kind, _) in keys.items()}
+        self.optional_wording = {key for key in keys if keys[key][0].is_wording} - {*required}
         self.speller = Speller(keys)
 
 
@@ -91,10 +94,10 @@ _SAFE = values.MAX_SAFE_INTEGER
 # An editor's YAML parser gives `404` or `NULL` a type, where the loader keeps the text.
 TEXT = Kind(values.text, {"type": ["string", "number", "boolean", "null"]})
 _TEXTS = list_of(TEXT)
-_MARKDOWN = Kind(lambda node: values.prose(node).rstrip(), TEXT.schema)
-_PROSE = Kind(values.prose, TEXT.schema)
-_SHORT = matching(".{1,200}", "keep it to one line of 200 characters")
-_MESSAGE = Kind(values.message, TEXT.schema)
+_MARKDOWN = Kind(lambda node: values.prose(node).rstrip(), TEXT.schema, is_wording=True)
+_PROSE = Kind(values.prose, TEXT.schema, is_wording=True)
+_SHORT = matching(".{1,200}", "keep it to one line of 200 characters")._replace(is_wording=True)
+_MESSAGE = Kind(values.message, TEXT.schema, is_wording=True)
 _BOOLEAN = Kind(values.boolean, {"enum": [True, False, "yes", "no", "on", "off"]})
 _DAY = Kind(values.day, {"type": ["string", "integer"]})
 PATH = Kind(values.text, {"type": ["string", "boolean"]})
@@ -151,7 +154,7 @@ FIELD = Section(
         "optional": (_BOOLEAN, "Whether the field may be left out."),
         "nullable": (_BOOLEAN, "Whether the field may be null."),
         "secret": (_BOOLEAN, "A secret is sent, but stays out of messages and logs."),
-        "enum": (_TEXTS, "The only values that the field takes."),
+        "enum": (Kind(values.scalars, _TEXTS.schema), "The only values that the field takes."),
         "items": (nested("field"), "The type of an array's items."),
         "properties": (_each("field"), "The fields of an object."),
     },

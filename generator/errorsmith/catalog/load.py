@@ -7,7 +7,7 @@ from typing import Any
 from ..findings import START, Finding, Place, Refused, Speller, shown
 from ..model import Catalog, Category, Code, Deprecation, Message, Reason, Retired, Retry, Wire
 from . import keys, names, source, values
-from .envelope import placeholders, unfillable
+from .envelope import placeholders, secrets_in_words, unfillable
 from .fields import check_placeholders, load_fields
 from .headers import merged
 from .outputs import Target, load_outputs
@@ -57,9 +57,13 @@ class _Loader(Reader):
             key: self.retired(key, node, place)
             for key, node, place in self.named(entry.get("retired"), "code")
         }
-        for name in unfillable(self.wire.envelope, codes.values(), self.categories.values()):
-            problem = f"envelope names {shown(name)}, which no code or category has"
+        for placeholder in unfillable(self.wire.envelope, codes.values(), self.categories.values()):
+            problem = f"envelope names {shown(placeholder)}, which no code or category has"
             self.report("bad-value", problem, self.wire.places["envelope"])
+        for placeholder in sorted(secrets_in_words(self.wire.envelope, codes.values())):
+            problem = f"the placeholder {shown(placeholder)} holds a secret"
+            hint = "text is logged; give it a key of its own in the envelope"
+            self.report("bad-placeholder", problem, self.wire.places["envelope"], hint)
         return Catalog(
             name=name,
             package=names.package_name(name),

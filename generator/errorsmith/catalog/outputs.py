@@ -1,5 +1,6 @@
 """Loads `outputs:`. Its keys are the targets' own, so the loader is told what they are."""
 
+import posixpath
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Protocol
@@ -49,7 +50,7 @@ def load_outputs(
     outputs: dict[str, Output | None] = {}
     for target in targets:
         key = target.key
-        if key in named or target.is_on_by_default:
+        if key in named.places or target.is_on_by_default:
             place = named.places.get(key, START)
             options = reader.entry(_section(target), named.get(key, ""), place, key)
             path = _path(options.pop("path", "on"), target.default_path)
@@ -69,4 +70,7 @@ def _section(target: Target) -> keys.Section:
 def _path(typed: str, default: str) -> str | None:
     if typed.lower() in _OFF:
         return None
-    return default if typed.lower() in _ON else typed.replace("\\", "/")
+    path, name = typed.replace("\\", "/"), posixpath.basename(default)
+    if path.endswith("/") and "." in name:  # A folder was given for a file.
+        return path + name
+    return default if typed.lower() in _ON else path

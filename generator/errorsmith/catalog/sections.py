@@ -56,7 +56,7 @@ class Reader:
                 entry.places = {}
                 return entry
         entry.places = MappingProxyType(node.places)
-        readers, extras = section.readers, {}
+        readers, wording, extras = section.readers, section.optional_wording, {}
         for key, value in node.items():
             read = readers.get(key)
             if read is None:
@@ -65,7 +65,7 @@ class Reader:
                     entry.extras = MappingProxyType(extras)
                 else:
                     self._unknown(section, node, key)
-            elif value != "":
+            elif value != "" and not (key in wording and values.is_null(value)):
                 try:
                     entry[key] = read(value)
                 except values.Invalid as error:
@@ -90,7 +90,7 @@ class Reader:
 
     def _unknown(self, section: Section, node: Map, key: str) -> None:
         if " " in key and node[key] == "":
-            hint = "inside { }, put text that holds a comma in 'single quotes'"
+            hint = values.COMMA_HINT
         elif section.title == "outputs" and "." in key:
             hint = f"the name of a template ends in .jinja, as in {shown(key + '.jinja')}"
         else:

@@ -17,6 +17,7 @@ ID = r"[A-Za-z0-9_.:/-]{1,200}"
 DOCS_URL = r"https?://[\w-]+(\.[\w-]+)*(:\d+)?((/[\w.~%+@-]+)*/\w[\w.~-]*)?/?"
 POLICIES = ("never", "hourly", "daily", "monthly", "backoff", "supplied")
 RETRY_FORMS = f"retry takes a delay (5s, 15m, 2h) or one of {', '.join(POLICIES)}"
+COMMA_HINT = "inside { }, put text that holds a comma in 'single quotes'"
 MAX_SAFE_INTEGER = 2**53 - 1
 """Larger integers do not survive JavaScript."""
 
@@ -86,6 +87,16 @@ def names(node: Node) -> Map:
 
 def texts(node: Node) -> tuple[str, ...]:
     return tuple(map(text, node)) if isinstance(node, Seq) else (text(node),)
+
+
+def scalars(node: Node) -> list[Node]:
+    """The same, each as it was typed."""
+    texts(node)
+    return node if isinstance(node, Seq) else [node]
+
+
+def is_null(node: Node) -> bool:
+    return type(node) is str and node in ("~", "null")
 
 
 def matching(pattern: str, hint: str) -> Callable[[Node], str]:

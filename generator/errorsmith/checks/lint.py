@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..catalog import keys
 from ..catalog.roles import adapter_needs
+from ..catalog.values import COMMA_HINT
 from ..findings import Finding, Place, Severity, Speller, shown
 from ..model import Catalog, Category, Code
 
@@ -252,6 +253,15 @@ def unused_category(catalog: Catalog) -> Faults:
         if name not in used:
             hint = f"remove it, or give a code `category: {name}`"
             yield Fault(category, category.place, f"no code is in the category {name}", hint)
+
+
+@rule("warning")
+def stray_reason(catalog: Catalog) -> Faults:
+    """A reason whose name ends a sentence is usually the rest of a message, cut at a comma."""
+    for code in catalog.codes.values():
+        for reason in code.reasons:
+            if reason.name.endswith(".") and reason.message is code.message:
+                yield Fault(code, reason.place, f"there is a reason {reason.name}", COMMA_HINT)
 
 
 @rule("warning")

@@ -14,6 +14,7 @@ from ..output.paths import project_root
 from ..output.render import built_in_renderer
 from ..project import Project
 from ..targets import python, typescript
+from .site import built_folder, find_config, source_folder
 
 _EXAMPLE_URL = "https://example.com/docs/errors/"
 
@@ -51,7 +52,11 @@ def scaffold(project: Project, protocol: str) -> str:
     built = None
     output = catalog.outputs.get("docs")
     docs = Path(os.path.normpath(folder / (output.path if output else ".")))
-    if output and root in docs.resolve().parents:
+    config = output and find_config(docs.resolve(), root)
+    if config and docs.resolve().is_relative_to(source_folder(config)):
+        built = built_folder(config)
+        lines.append(f"kept   {relative(config)}")
+    elif output and root in docs.resolve().parents:
         # The builder empties this folder, so it must be one that nothing else would use.
         site_dir = "build" if docs.parent.name == "site" else "site/build"
         built = docs.parent / site_dir

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from ..catalog import source
 from ..findings import CannotRun, Finding, Refused, plural, relative
@@ -30,7 +31,11 @@ class Site:
         if docs is None:
             raise CannotRun("the catalog turns the docs output off, so there is no site to build")
         self.catalog, self.builder = catalog, builder
-        self.config = _find_config((folder / docs.path).resolve(), project_root(folder))
+        path = (folder / docs.path).resolve()
+        config = find_config(path, project_root(folder))
+        if config is None:
+            raise CannotRun(f"there is no mkdocs.yml above {relative(path)}; `gen init` writes one")
+        self.config = config
 
     def build(self, step: Callable[[str], None], warnings: list[Finding]) -> str:
         from .links import prove
@@ -39,13 +44,13 @@ class Site:
         with self._running("build", "--strict", "--clean") as builder:
             builder.wait()
         step("following the links")
-        built = self.config.parent / self._setting("site_dir", "site")
+        built = built_folder(self.config)
         links = prove(self.catalog, built, warnings)
         return f"Built {relative(built)}; {plural(links, 'link')} land."
 
     def free_address(self, port: int | None) -> str:
         """Where to serve: the site's `dev_addr`, on another port if one is given."""
-        host, _, usual = self._setting("dev_addr", "127.0.0.1:8000").rpartition(":")
+        host, _, usual = _setting(self.config, "dev_addr", "127.0.0.1:8000").rpartition(":")
         address = f"{host}:{port or usual}"
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -79,13 +84,24 @@ class Site:
             message = f"{self.builder} failed, as it says above"
             raise Refused(Finding("site-build", message, file=relative(self.config)))
 
-    def _setting(self, key: str, default: str) -> str:
-        settings = source.parse(source.read(self.config), [])
-        return str(settings.get(key) or default) if isinstance(settings, dict) else default
+
+def find_config(docs: Path, root: Path) -> Path | None:
+    """The mkdocs.yml of the site that holds a folder."""
+    configs = (each / "mkdocs.yml" for each in docs.parents if each.is_relative_to(root))
+    return next(filter(Path.is_file, configs), None)
 
 
-def _find_config(docs: Path, root: Path) -> Path:
-    for folder in docs.parents:
-        if folder.is_relative_to(root) and (folder / "mkdocs.yml").is_file():
-            return folder / "mkdocs.yml"
-    raise CannotRun(f"there is no mkdocs.yml above {relative(docs)}; `gen init` writes one")
+def source_folder(config: Path) -> Path:
+    return (config.parent / _setting(config, "docs_dir", "docs")).resolve()
+
+
+def built_folder(config: Path) -> Path:
+    return config.parent / _setting(config, "site_dir", "site")
+
+
+def _setting(config: Path, key: str, default: str) -> str:
+    settings = source.parse(source.read(config), [])
+    value: Any = settings.get(key) if isinstance(settings, dict) else None
+    if isinstance(value, list) and value:  # As in `!ENV [NAME, default]`.
+        value = next((os.environ[name] for name in value[:-1] if name in os.environ), value[-1])
+    return str(value or default)

@@ -87,10 +87,12 @@ def _code(old: Code, new: Code, old_catalog: Catalog, catalog: Catalog) -> Chang
     traits: list[tuple[str, str, str, object, object]] = [
         ("class-renamed", "name", "class", old.class_name, new.class_name),
         ("number-changed", "jsonrpc", "number", old.jsonrpc, new.jsonrpc),
-        ("status-changed", "http", "status", old.http, new.http),
         ("channel-changed", "channel", "channel", old.channel, new.channel),
         ("legacy-changed", "legacy", "old value", _old_values(old, new), _old_values(new, old)),
     ]
+    if old.http != new.http:
+        statuses = _status(old, old_catalog), _status(new, catalog)
+        traits.append(("status-changed", "http", "status", *statuses))
     retry_fields = old.retry_field, new.retry_field
     if retry_fields != (old_catalog.wire.retry_field, catalog.wire.retry_field):
         traits.append(("wire-changed", "retry_field", "retry_field", *retry_fields))
@@ -113,6 +115,13 @@ def _code(old: Code, new: Code, old_catalog: Catalog, catalog: Catalog) -> Chang
         yield from _reasons(old, new, catalog.wire.advice)
     else:
         yield from _case(name, old, new, old.fields, new.fields, catalog.wire.advice)
+
+
+def _status(code: Code, catalog: Catalog) -> int | None:
+    """With its default, except in a status's role, where it is the framework's."""
+    if any(role.isdigit() and each is code for role, each in catalog.roles.items()):
+        return code.http
+    return code.http or (500 if code is catalog.fallback else 400)
 
 
 def _old_values(code: Code, other: Code) -> str | None:

@@ -3,9 +3,10 @@
 import os
 import posixpath
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from jinja2.sandbox import ImmutableSandboxedEnvironment
@@ -34,7 +35,7 @@ class OwnTemplates:
         self.environment = ImmutableSandboxedEnvironment(
             loader=jinja2.ChoiceLoader(loaders), finalize=_printable, **OPTIONS
         )
-        self.environment.filters.update(ALL_FILTERS)
+        self.environment.filters.update({name: _strict(f) for name, f in ALL_FILTERS.items()})
 
     def __call__(self, name: str, context: Context) -> bytes:
         if name not in self.names and (output := self.catalog.outputs.get(name)):
@@ -61,11 +62,14 @@ class OwnTemplates:
         return content
 
     def unused(self) -> Iterator[Finding]:
-        speller = Speller(jinja2.FileSystemLoader(BUILT_IN).list_templates())
-        for name in sorted(self.names - self.used):
-            if name.endswith(".jinja") and name not in self.catalog.outputs:
+        built_in = jinja2.FileSystemLoader(BUILT_IN).list_templates()
+        speller, folders = Speller(built_in), {posixpath.dirname(name) for name in built_in}
+        for name in sorted(self.names - self.used - self.catalog.outputs.keys()):
+            is_runtime = "/" in name and name.endswith((".py", ".js", ".ts", ".css"))
+            is_stray = is_runtime and posixpath.dirname(name) in folders and name not in built_in
+            if is_stray or name.endswith(".jinja"):
                 hint = "give it a path under `outputs:`"
-                if name.partition("/")[0] in os.listdir(BUILT_IN):
+                if name.partition("/")[0] in folders:
                     hint = speller.hint(name, hint)
                 message, file = "no output uses this template", str(self.folder / name)
                 yield Finding("unused-template", message, START, hint, None, "warning", file)
@@ -90,6 +94,17 @@ class OwnTemplates:
         else:
             message = getattr(error, "message", None) or f"{type(error).__name__}: {error}"
         return Finding("template", message, At(line - 1), file=file)
+
+
+def _strict(function: Callable[..., str]) -> Callable[..., str]:
+    """A filter that names a misspelt variable, since `str` of one raises Jinja's own error."""
+
+    def call(value: object, *args: Any, **kwargs: Any) -> str:
+        return function(
+            str(value) if isinstance(value, jinja2.Undefined) else value, *args, **kwargs
+        )
+
+    return call
 
 
 def _printable(value: object) -> object:

@@ -147,7 +147,9 @@ def _type(field: Field) -> str:
     if field.enum and field.type != "number":  # Literal takes no float.
         name = f"Literal[{', '.join(map(_literal, field.enum))}]"
     elif field.items:
-        name = "list[Any]" if field.items.type == "any" else f"list[{_type(field.items)}]"
+        items = "Any" if field.items.type == "any" else _type(field.items)
+        # A caller's list of fewer values must still fit when the enum grows.
+        name = f"{'_Sequence' if 'Literal[' in items else 'list'}[{items}]"
     else:
         name = _TYPES[field.type]
     return f"{name} | None" if field.nullable and field.type != "any" else name

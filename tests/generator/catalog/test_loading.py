@@ -135,3 +135,23 @@ def test_null_takes_back_a_categorys_default():
         "categories: {c: {retry: 5s, http: 429}}\ncodes: {a: {message: m, category: c, http: null}}"
     )
     assert load(HEAD + text)[0].codes["a"].http is None
+
+
+@pytest.mark.parametrize("null", ["null", "~"])
+def test_a_bare_null_leaves_wording_unset_and_a_quoted_one_is_the_word(null):
+    entry = "message: m, retry: never, remedy: N, legacy: N, title: N, reasons: {r: N}"
+    entry += ", data: {f: {type: string, nullable: true, enum: [a, N]}}"
+    bare, quoted = (
+        model(f"{HEAD}codes: {{a: {{{entry.replace('N', typed)}}}}}").codes["a"]
+        for typed in (null, f"'{null}'")
+    )
+    assert (bare.remedy, bare.legacy, bare.title, bare.fields[0].enum) == ("", None, None, ("a",))
+    assert (bare.reasons[0].message.text, quoted.reasons[0].message.text) == ("m", null)
+    assert (quoted.remedy, quoted.legacy.text, quoted.fields[0].enum) == (null, null, ("a", null))
+
+
+@pytest.mark.parametrize(
+    "typed, path", [("", "generated/openapi.json"), ("api/", "api/openapi.json")]
+)
+def test_an_output_that_is_only_named_or_given_a_folder_gets_its_usual_file(typed, path):
+    assert model(f"{HEAD}outputs:\n  openapi: {typed}").outputs["openapi"].path == path

@@ -59,6 +59,7 @@ CASES = [
     (code("data: {tool: integer}", "unknown_tool"), ["adapter-code"]),
     (code("reasons: [a]", "invalid_argument"), ["adapter-code"]),
     (code("data: {tool: string}", "unknown_tool"), []),
+    (code("reasons: {spent: Spent, sorry.}"), ["stray-reason"]),
     (code("allow: [reserved-numbr]"), ["unknown-rule"]),
 ]
 

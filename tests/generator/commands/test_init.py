@@ -15,7 +15,7 @@ def test_init_starts_a_clean_project_and_overwrites_nothing(tmp_path):
     )
     (folder / "site/mkdocs.yml").write_text("mine")
     before = files(folder)
-    assert gen(folder, "init").stdout.count("kept") == 4 and files(folder) == before
+    assert gen(folder, "init").stdout.count("kept") == 3 and files(folder) == before
 
 
 @pytest.mark.external
@@ -23,6 +23,23 @@ def test_init_serves_someone_who_has_only_a_catalog(tmp_path):
     findings(tmp_path, HEAD + "outputs: {docs: web/pages}\n")
     assert gen(tmp_path, "init").exit_code == gen(tmp_path, "site").exit_code == 0
     assert 'path: "web/site/build"' in (tmp_path / ".github/workflows/errors.yml").read_text()
+
+
+@pytest.mark.parametrize(
+    "docs, setting, built",
+    [
+        ("docs", "", "site"),
+        ("docs/api", "site_dir: public", "public"),
+        ("docs/api", "site_dir: !ENV [UNSET_FOLDER, public]", "public"),
+        ("errors/docs", "", "errors/site/build"),
+    ],
+)
+def test_init_publishes_the_site_that_holds_the_page(tmp_path, docs, setting, built):
+    (tmp_path / "mkdocs.yml").write_text(f"site_name: Mine\n{setting}")
+    (tmp_path / "catalog.yaml").write_text(f"{HEAD}outputs: {{docs: {docs}}}")
+    assert gen(tmp_path, "init").exit_code == 0
+    assert f'path: "{built}"' in (tmp_path / ".github/workflows/errors.yml").read_text()
+    assert len(list(tmp_path.rglob("mkdocs.yml"))) == (2 if docs == "errors/docs" else 1)
 
 
 def test_init_reads_the_pages_address_and_ignored_folders_from_git(tmp_path):

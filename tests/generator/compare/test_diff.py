@@ -82,6 +82,7 @@ CASES = [
 ]
 Z = "codes: {y: {message: Y., retry: 1s}, z: {message: Z., retry: 1s, jsonrpc: 26, %s}}"
 GONE = "codes: {%s: {message: Y., retry: 1s}}\nretired: {z: {%s}}"
+ROLE = "roles: {404: z}\n"
 TYPED = "wire: {envelope: {type: '{x-type}'%s}}\n"
 PAIRS = [
     (Z % "deprecated: true", GONE % ("y", "replaced_by: y, jsonrpc: 26"), "code-retired:z"),
@@ -92,6 +93,8 @@ PAIRS = [
         GONE % ("x", "replaced_by: x, jsonrpc: 26"),
         "code-renamed:z code-added:x code-removed:y",
     ),
+    (Z % "", Z % "http: 400", ""),
+    (ROLE + Z % "", ROLE + Z % "http: 400", "status-changed:z"),
     (Z % "headers: {A: a}", Z % "headers: {a: b}", "header-changed:z.a"),
     (
         Z % "data: {o: object}",

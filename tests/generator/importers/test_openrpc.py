@@ -88,6 +88,15 @@ def test_a_file_that_is_no_use_is_a_finding(tmp_path, text, words):
     assert (result.exit_code, result.stdout) == (1, "") and words in result.stderr
 
 
+@pytest.mark.parametrize(
+    "data", [{"type": ["object", "null"], "description": "A"}, {"enum": ["a"]}]
+)
+def test_a_schema_with_no_fields_is_not_taken_for_a_sample(data):
+    errors = {"A": {"code": 1, "message": "m", "data": data}}
+    text, notes = convert(json.dumps({"openrpc": "1", "components": {"errors": errors}}))
+    assert "data" not in yaml.safe_load(text)["codes"]["A"] and "left out data" in str(notes)
+
+
 def test_references_that_multiply_are_cut_short():
     tree = {
         "properties": {f"f{n}": ref("schemas/Tree") for n in range(50)},

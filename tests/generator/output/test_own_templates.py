@@ -70,6 +70,16 @@ def test_a_built_in_is_overridden_by_name_and_can_be_included(tmp_path, write):
     assert 'id="a"' in page and page.endswith("A footer.\n")
 
 
+def test_an_override_of_a_runtime_file_that_has_moved_is_a_warning(tmp_path, write):
+    write("python/package/_retry.py", "MINE = 1\n")
+    write("python/package/notes.md", "Why we override it.\n")
+    [warning] = findings(tmp_path, CATALOG)
+    assert (warning["rule"], warning["hint"]) == (
+        "unused-template",
+        "did you mean 'python/package/_client/retry.py'?",
+    )
+
+
 def test_a_template_that_built_ins_include_is_overridden_in_each(tmp_path, write):
     write("docs/guide.md.jinja", "Our own guide.\n")
     assert findings(tmp_path, CATALOG) == []
@@ -91,6 +101,7 @@ def test_copies_of_the_built_ins_give_the_same_outputs_in_the_sandbox(tmp_path):
     "mistake, words",
     [
         ("{{ catalog.nmae }}", "nmae"),
+        ("{{ catalog.nmae | quote }}", "has no attribute 'nmae'"),
         ("{% for x in %}", "Expected an expression"),
         ("{{ 1 | nope }}", "No filter named"),
         ("{{ 1 // 0 }}", "ZeroDivisionError"),

@@ -14,6 +14,12 @@ _HELD = ("type", "title", "description", "properties", "required", "items", "enu
 _SAMPLE_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", list: "array"}
 
 
+def _is_schema(data: dict[str, Any]) -> bool:
+    types = data["type"] if isinstance(data.get("type"), list) else [data.get("type")]
+    is_enum = isinstance(data.get("enum"), list) and data.keys() <= {*_HELD}
+    return is_enum or any(each in TYPES for each in types) or bool(data.keys() & _SCHEMA_KEYS)
+
+
 class Fields:
     def __init__(self, document: Document, code: str) -> None:
         self.document, self.code = document, code
@@ -22,7 +28,7 @@ class Fields:
 
     def of(self, data: Any, *, all_optional: bool) -> dict[str, Any]:
         given = as_object(data)
-        if given and given.get("type") not in TYPES and not given.keys() & _SCHEMA_KEYS:
+        if given and not _is_schema(given):
             self.note("data is a sample, so the types of its fields are guessed")
             types = {key: {"type": _SAMPLE_TYPES.get(type(value))} for key, value in given.items()}
             data = {"properties": types}
