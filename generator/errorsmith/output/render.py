@@ -1,7 +1,7 @@
 """Turns the model into the text of every output. It writes nothing."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from io import BytesIO
 from itertools import islice
@@ -119,18 +119,26 @@ def render_on_two_cores(
         yield from render(catalog, render_one, step)
         return
     step("rendering")
-    done = _in_halves(outputs, lambda name: _Job(catalog, name, outputs[name], render_one))
+    done = _in_halves({*outputs}, lambda name: _Job(catalog, name, outputs[name], render_one))
     for name, output in outputs.items():
         yield from _placed(output, done.pop(name))
 
 
-def _in_halves(names: Iterable[str], job: Callable[[str], "_Job"]) -> dict[str, _Files]:
-    """The view of the docs takes as long as all other outputs, and the page as the other docs."""
-    others = [name for name in names if name != "docs"]
-    docs, done = both(lambda: job("docs"), lambda: {name: job(name).all() for name in others})
+def _in_halves(names: set[str], job: Callable[[str], "_Job"]) -> dict[str, _Files]:
+    """The packages take as long as the schemas and the docs' view, and the page as other docs."""
+    packages = names & {"python", "typescript"}
+
+    def files_of(outputs: set[str]) -> dict[str, _Files]:
+        return {name: job(name).all() for name in outputs}
+
+    def the_rest() -> tuple[dict[str, _Files], _Job]:
+        return files_of(names - packages - {"docs"}), job("docs")
+
+    here, done = both(the_rest, lambda: files_of(packages))
+    others, docs = here
     page, *rest = docs.files
     first, second = both(lambda: [docs.one(page)], lambda: list(map(docs.one, rest)))
-    return done | {"docs": first + second}
+    return done | others | {"docs": first + second}
 
 
 class _Job:

@@ -16,7 +16,10 @@ from .shapes import Schema
 from .target import File, Target
 
 _CHUNK = 64
-"""ajv makes one function of each definition, and cannot make a huge one."""
+"""ajv nests the members of an `allOf`, and overflows its stack on a long one."""
+_BRANCH_SIZES = 16, 256
+"""A branch gets a definition as it shrinks to each of these. ajv compiles small definitions
+faster, but reports one more error for each that a bad payload passes through."""
 
 
 class Definition(NamedTuple):
@@ -82,9 +85,10 @@ def _route(codes: list[str], routes: list[Definition], depth: int, indent: int =
     split = _split(codes, shared, balance=depth > 40)
     branches = []
     for part in codes[:split], codes[split:]:
-        if 1 < len(part) <= _CHUNK < len(codes):
-            routes.append(Definition(f"route:{part[0]}", _route(part, routes, depth + 1)))
-            branches.append(f'{{"$ref": "{_pointer(part[0], "route")}"}}')
+        if sizes := [size for size in _BRANCH_SIZES if 1 < len(part) <= size < len(codes)]:
+            kind = f"route{sizes[0]}"
+            routes.append(Definition(f"{kind}:{part[0]}", _route(part, routes, depth + 1)))
+            branches.append(f'{{"$ref": "{_pointer(part[0], kind)}"}}')
         else:
             branches.append(_route(part, routes, depth + 1, indent + 1))
     pattern = f"^{codes[0][:shared].replace('.', '[.]')}[{codes[split][shared]}-z]"
