@@ -122,6 +122,7 @@ def test_the_types_and_the_page_follow_it_and_other_keys_stay_private(built):
         (SECRET + "wire: {envelope: {a: 'Bad {data.key}'}}", "holds a secret"),
         (SECRET + "wire: {envelope: {a: 'Got {data}'}}", "holds a secret"),
         ("roles: {404: nothing}", "there is no code"),
+        ("roles: {500: internal_error}", "name its code in `fallback:`"),
     ],
 )
 def test_a_mistake_is_a_finding(tmp_path, line, words):

@@ -196,6 +196,14 @@ def test_numbers_are_lawful_for_the_sessions_protocol(stdio, package, server):
 
 
 @each_server()
+def test_a_protocol_errors_own_data_keeps_its_type_unless_there_is_a_charge(stdio, package, server):
+    session = stdio(server, OLD)
+    assert session.call("report", do="worded")["error"]["data"] == "Gone"
+    paid = session.call("report", do="worded", key=uuid.uuid4().hex)
+    assert paid["error"]["data"]["data"] == "Gone" and package().read_cost(paid)[1] == 3
+
+
+@each_server()
 def test_a_request_for_input_passes_untouched(stdio, server):
     error = stdio(server, OLD, INSTALL="before").call("text", do="elicit")["error"]
     assert error["code"] == -32042 and list(error["data"]) == ["elicitations"]

@@ -59,6 +59,21 @@ def test_a_node_server_ships_with_the_tarball_or_bundles_it(service, tmp_path, b
     assert run("node", "node_modules/shop/index.js", cwd=tmp_path).stdout == "5 function\n"
 
 
+def test_a_node_server_ships_it_as_files_of_its_own(service, tmp_path):
+    manifest = {"name": "shop", "version": "1.0.0", "type": "module"}
+    manifest["files"] = ["index.js", "generated/typescript"]
+    manifest["imports"] = {"#errors/*": "./generated/typescript/*.js"}
+    (service.folder / "package.json").write_text(json.dumps(manifest))
+    source = SERVER_JS.replace('"@acme/errors"', '"#errors/errors"').replace("@acme/", "#")
+    (service.folder / "index.js").write_text(source)
+    run(*NPM, "pack", "--pack-destination", tmp_path, cwd=service.folder)
+    shutil.rmtree(service.folder)
+    (tmp_path / "package.json").write_text("{}")
+    run(*NPM, "install", *tmp_path.glob("*.tgz"), cwd=tmp_path)
+    run(*NPM, "ls", "--all", cwd=tmp_path)
+    assert run("node", "node_modules/shop/index.js", cwd=tmp_path).stdout == "5 function\n"
+
+
 @pytest.fixture
 def app(service, tmp_path):
     shutil.copytree(service.typescript, tmp_path / "app/node_modules/@acme/errors")

@@ -76,10 +76,10 @@ export class Sdk {
 
   /**
    * What to throw so that exactly this is sent.
-   * @param {{ code: number, message: string, data?: object }} body
+   * @param {{ code: number, message: string, data?: unknown }} body
    */
   throwable({ code, message, data }) {
-    if (code === -32002 && data) this.#keepNumber(code, data);
+    if (code === -32002 && data instanceof Object) this.#keepNumber(code, data);
     return Object.assign(new this.ProtocolError(code, message, data), { message });
   }
 

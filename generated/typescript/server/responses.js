@@ -71,14 +71,17 @@ export function protocolError(error, requestId, cost) {
 
 /**
  * A protocol error that the server or its SDK made, with the call's id and cost added.
+ * Clients may read a `data` that is no object, so it moves only to make room for a charge.
  * @param {{ code: number, message: string, data?: unknown }} body
  * @param {string} requestId
- * @param {object | undefined} cost
+ * @param {{ credits_charged?: number } | undefined} cost
  * @param {string} version
  */
 export function ownError({ code, message, data }, requestId, cost, version) {
-  const own = data && asObject(data) !== data ? { data } : asObject(data);
-  return { code: lawful(code, version), message, data: { ...own, ...callData(requestId, cost) } };
+  const added = callData(requestId, cost);
+  if (asObject(data) === data || (data ?? "") === "") data = { ...asObject(data), ...added };
+  else if (cost?.credits_charged) data = { data, ...added };
+  return { code: lawful(code, version), message, data };
 }
 
 /**

@@ -14,15 +14,17 @@ def load_roles(reader: Reader, catalog: Entry, codes: Mapping[str, Code]) -> dic
     """A role that the catalog does not name goes to the code of the same name, if that fits."""
     place = catalog.places.get("roles", START)
     node, roles = catalog.get("roles", ""), {}
-    # A 500 is a crash, whose code is the fallback.
     typed = node if isinstance(node, Map) else ()
-    statuses = {key: (keys.TEXT, "") for key in typed if re.fullmatch("(?!500)[45][0-9]{2}", key)}
+    statuses = {key: (keys.TEXT, "") for key in typed if re.fullmatch("[45][0-9]{2}", key)}
     section = keys.Section("roles", keys.ROLES.keys | statuses)
     named = reader.entry(section, node, place, "roles")
     for role in section.keys:
         code = codes.get(named.get(role, "" if role in statuses else role))
         needs = code and adapter_needs(code, role)
-        if code and not needs:
+        if role == "500":
+            problem, hint = "500 cannot have a role", "it is a crash; name its code in `fallback:`"
+            reader.report("bad-role", problem, named.places[role], hint)
+        elif code and not needs:
             roles[role] = code
         elif code and role in named:
             problem = f"adapters cannot raise {code.code}: it needs {needs}"

@@ -1,6 +1,5 @@
 // Answers anything thrown on a response of Node's HTTP server.
 
-import { settings } from "../core/catalog.js";
 import { refusalFor } from "../server/failure.js";
 import { REQUEST_ID } from "../server/hooks.js";
 import { answer, errorForStatus, pathOf } from "../server/web.js";
@@ -36,9 +35,7 @@ export function idOf(request, hooks) {
 export function frameworkStatus(thrown) {
   // A client's error for an upstream 404 has a status too, but not `expose`.
   const isOwn = typeof thrown?.expose === "boolean" || thrown instanceof URIError;
-  return isOwn && thrown.status >= 400 && (thrown.status !== 500 || 500 in settings.roles)
-    ? thrown.status
-    : undefined;
+  return isOwn && thrown.status >= 400 && thrown.status !== 500 ? thrown.status : undefined;
 }
 
 /**

@@ -128,6 +128,8 @@ async def act(do):
             task = asyncio.ensure_future(anyio.sleep(30))
             task.cancel()
             await task
+        case "worded":
+            raise protocol_error(-32002, "Own error", "Gone")
         case "protocol":
             raise protocol_error(4999, "Own error", {"_meta": {"com.example/call": {"balance": 7}}})
         case "elicit":

@@ -127,6 +127,8 @@ async function act(what, context) {
       return Promise.all([currentCall(context).charge(0), act("parse_failed")]);
     case "own_cancel":
       return sleep(30_000, null, { signal: AbortSignal.abort() });
+    case "worded":
+      throw new ProtocolError(-32002, "Own error", "Gone");
     case "protocol":
       throw new ProtocolError(4999, "Own error", { _meta: { "com.example/call": { balance: 7 } } });
     case "elicit":

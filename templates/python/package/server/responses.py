@@ -65,11 +65,17 @@ def protocol_error(
 
 
 def own_error(body: Json, request_id: str, cost: Json | None, version: str) -> Json:
-    """A protocol error that the server or its SDK made, with the call's id and cost added."""
-    data = body.get("data") or {}
-    own = data if isinstance(data, Mapping) else {"data": data}
+    """A protocol error that the server or its SDK made, with the call's id and cost added.
+
+    Clients may read a `data` that is no object, so it moves only to make room for a charge.
+    """
+    data = body.get("data")
     added = call_data(request_id, CatalogError.catalog.settings.meta_key, cost)
-    return {**body, "code": _lawful(body["code"], version), "data": {**own, **added}}
+    if isinstance(data, Mapping) or data in (None, ""):
+        data = {**(data or {}), **added}
+    elif cost and cost["credits_charged"]:
+        data = {"data": data, **added}
+    return {**body, "code": _lawful(body["code"], version), "data": data}
 
 
 def mcp_number(error: CatalogError, method: str, version: str) -> int:
